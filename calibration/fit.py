@@ -1,0 +1,76 @@
+"""What a refit returns. Cheap to import: the web process reads fits but never makes them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+from calibration.review import Bools, Floats, Ints, Review, Rules, Stop
+
+
+class Lane(IntEnum):
+    DOUBTFUL = 0
+    BELOW = 1
+    CONFIRM = 2
+    RANDOM = 3
+    REST = 4  # Need not be read for the target.
+
+
+class Rating(IntEnum):
+    UNRATED = -1
+    LOW = 0
+    MEDIUM = 1
+    HIGH = 2
+    VERY_HIGH = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Whether the stage can be finished, by the kind of evidence that the rules name."""
+
+    kind: Stop
+    found: int  # Includes that a person confirmed.
+    recall: float | None  # The estimate of recall so far.
+    lower: float | None  # The lower bound on recall so far, by this kind of evidence.
+    supports: bool  # The bound reaches the target.
+    waiting: int  # Records that must be read, settled or passed on whatever the bound says.
+    to_read: int  # The reading still expected before the stage can be finished.
+    draws: int  # Settled draws of the running audit.
+
+    @property
+    def can_finish(self) -> bool:
+        return self.supports and not self.waiting
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Arrays have one entry per record of `review`; `queue` and `second_look` hold positions in them."""
+
+    review: Review
+    rules: Rules
+    raw: Floats  # The uncalibrated score in [0, 1]: the LLM's where there is one. Never informed by its own label.
+    probability: Floats  # Calibrated P(include), NaN until there is a calibration. Never informed by its own label.
+    calibrator: Literal["", "sigmoid", "isotonic"]
+    threshold: float | None  # On `probability`.
+    ai_includes: Bools  # The AI's decision; meaningless where `rating` is UNRATED.
+    rating: Ints
+    lane: Ints  # Meaningful for unread records.
+    queue: Ints  # Every unread record once, in serving order, with random draws mixed in and REST last.
+    second_look: Ints  # Records that a person excluded but that are likely includes, likeliest first.
+    evidence: Evidence
+    llm_share: float | None  # How much of the ranking rests on the LLM, from 0 to 1.
+    borrowed: Literal["", "in use", "dropped", "outgrown"]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What a target would mean. Figures are None until there is a calibration."""
+
+    target: float
+    threshold: float | None
+    recall: float | None  # Expected, were every unread record below the threshold excluded.
+    recall_low: float | None
+    recall_high: float | None
+    precision: float | None  # Expected, among the records at or above the threshold.
+    extra_full_texts: int | None  # Ineligible unread records expected at or above the threshold.
+    to_read: int  # Before the stage could be finished by the rules' kind of evidence.
+    audit_to_read: int  # The same, by an audit.

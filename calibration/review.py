@@ -1,0 +1,53 @@
+"""What a refit is told: where the review stands, and the rules its lead has set."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+Order = Literal["doubtful", "likeliest"]
+Stop = Literal["estimate", "threshold", "audit"]
+
+
+class Label(IntEnum):
+    INCLUDE = 1
+    EXCLUDE = 0
+    UNREAD = -1
+    UNSETTLED = -2  # A Maybe or a conflict: out of the queue, and it must be settled before finishing.
+    PASSED = -3  # Passed on to full text unread: neither found nor missed.
+
+
+@dataclass(frozen=True)
+class Review:
+    """One entry per record. Between refits, records may be added or removed and any label may change."""
+
+    ids: Ints  # Ascending.
+    label: Ints
+    turn: Ints  # Grows with the time at which the label was given; 0 while unread.
+    llm: Floats  # The LLM's uncalibrated P(include); NaN without one.
+    unscorable: Bools  # The LLM was asked and gave no usable answer.
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """Another project's random sample, scored with the same criteria, prompt and model."""
+
+    llm: list[float]
+    label: list[int]
+
+
+@dataclass(frozen=True)
+class Rules:
+    target: float = 0.95
+    order: Order = "doubtful"
+    stop: Stop = "estimate"
+    seed: int = 0
+    sample_share: float = 0.0  # The share of all records in the random calibration sample.
+    scorer: str = ""  # Names what gave the LLM's scores. When it changes, nothing learned from the old ones holds.
+    borrowed: Borrowed | None = None

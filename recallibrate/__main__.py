@@ -1,0 +1,3 @@
+from recallibrate.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The `recallibrate` command. Only the chosen subcommand is imported, so that each starts fast."""
+
+import argparse
+import sys
+from importlib import import_module
+
+COMMANDS = {
+    "serve": "run the site",
+    "demo": "open a small invented review, part screened",
+    "convert": "rewrite a reference file as JSON Lines, RIS or CSV",
+    "simulate": "replay a labelled review through the queue, the model and the stopping rule",
+    "calibrate": "calibrate any tool's scores and choose the threshold for a recall target",
+}
+
+
+class CommandError(Exception):
+    """A cause that the user can act on, shown without a traceback."""
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    parser = argparse.ArgumentParser(prog="recallibrate", description="Screen studies to a recall target.")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if sys.argv[1:2] == [name]:
+            command = import_module(f"recallibrate.commands.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    options = parser.parse_args()
+    try:
+        options.run(options)
+    except BrokenPipeError:
+        sys.exit(1)
+    except (CommandError, OSError) as error:
+        sys.exit(f"recallibrate {options.command}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""Projects, their records and the decisions made on them."""

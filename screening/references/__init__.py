@@ -1,0 +1,1 @@
+"""Reference files in and out, as plain Python."""
