@@ -1,0 +1,23 @@
+"""The two ways asking can fail. Their text is for a review lead, and never holds the key."""
+
+
+class Halted(Exception):
+    """Nothing more can be asked until someone acts."""
+
+
+class Rejected(Halted):
+    """The server does not accept the request's options. `complaint` is its own words, for the probe to adapt to."""
+
+    def __init__(self, message: str, complaint: str = "") -> None:
+        super().__init__(message)
+        self.complaint = complaint
+
+
+class Unscorable(Exception):
+    """This record gets no score and goes to a person. The tokens were spent all the same."""
+
+    def __init__(self, message: str, raw: str = "", input_tokens: int = 0, output_tokens: int = 0) -> None:
+        super().__init__(message)
+        self.raw = raw
+        self.input_tokens = input_tokens
+        self.output_tokens = output_tokens
