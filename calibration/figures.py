@@ -1,0 +1,160 @@
+"""The figures, in one theme. Lines differ by dash and marker as well as by colour."""
+
+import io
+import math
+import threading
+from pathlib import Path
+from typing import Literal, cast, get_args
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from numpy.typing import ArrayLike
+from scipy.special import logit
+
+from calibration.threshold import SLACK
+from calibration.validation import THRESHOLDS, Curves, Reliability
+
+Format = Literal["svg", "png", "pdf"]
+FORMATS = get_args(Format)
+
+INK, ACCENT, SECONDARY, MUTED, GRID = "#1c2024", "#0b5d6b", "#a4481b", "#60666d", "#1c20241f"
+SIZE = (5.2, 3.6)
+LEFT, BOTTOM, WIDTH, HEIGHT = 0.135, 0.14, 0.825, 0.75  # Fixed, so that a page can draw over the image.
+TICKS = np.array([0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99])
+
+# Set once: changing these around each figure would race between threads.
+matplotlib.rcParams.update(
+    {
+        "font.sans-serif": ["Helvetica Neue", "Segoe UI", "Arial", "Liberation Sans", "DejaVu Sans"],
+        "font.size": 9,
+        "text.color": INK,
+        "axes.labelcolor": INK,
+        "axes.edgecolor": MUTED,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "xtick.color": MUTED,
+        "ytick.color": MUTED,
+        "grid.color": GRID,
+        "lines.linewidth": 1.6,
+        "legend.frameon": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "recallibrate",
+        "pdf.fonttype": 42,
+    }
+)
+_drawing = threading.Lock()  # Matplotlib shares its font and text caches between figures.
+
+
+def threshold_curves(curves: Curves, threshold: float | None = None) -> Figure:
+    """Recall, precision and F1 against the threshold, on a log-odds axis."""
+    figure, axes = _canvas("Threshold: calibrated chance of inclusion", "Recall, precision and F1")
+    x = _across(curves.threshold)
+    axes.plot(x, curves.recall, color=ACCENT, linewidth=2, label="Recall")
+    axes.plot(x, curves.precision, color=SECONDARY, linestyle="--", label="Precision")
+    axes.plot(x, curves.f1, color=INK, linestyle=":", label="F1")
+    if threshold is not None:
+        label = f"Threshold {_percent(threshold)}"
+        axes.axvline(float(_across(threshold)), color=INK, linewidth=1, label=label, clip_on=False)
+    axes.set_xticks(_across(TICKS), [_percent(tick) for tick in TICKS])
+    axes.set(xlim=(0, 1), ylim=(0, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _legend(axes)
+    return figure
+
+
+def marker_position(threshold: float) -> tuple[float, float, float]:
+    """A threshold's line on `threshold_curves`: x, top and bottom, as fractions of the image from its top left.
+
+    A threshold beyond the axis sits at its end.
+    """
+    return LEFT + WIDTH * float(_across(threshold)), 1 - BOTTOM - HEIGHT, 1 - BOTTOM
+
+
+def reliability_diagram(before: Reliability | None, after: Reliability | None) -> Figure:
+    """Observed against predicted. A marker grows with the records in its bin, so that sparse bins look it."""
+    figure, axes = _canvas("Predicted chance of inclusion", "Share that were includes")
+    for bins, label, colour, fill, marker, dash in (
+        (before, "Raw score", SECONDARY, "none", "s", "--"),
+        (after, "Calibrated", ACCENT, ACCENT, "o", "-"),
+    ):
+        if bins is not None:
+            axes.plot(bins.predicted, bins.observed, color=colour, linestyle=dash, linewidth=1)
+            area = 8 + 110 * np.sqrt(bins.count / bins.count.sum())
+            axes.scatter(bins.predicted, bins.observed, area, marker=marker, facecolor=fill, edgecolor=colour, zorder=3)
+            axes.plot([], color=colour, linestyle=dash, linewidth=1, marker=marker, markerfacecolor=fill, label=label)
+    axes.plot([0, 1], [0, 1], color=MUTED, linestyle=":", linewidth=1, label="Perfect calibration")
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.04, 1.04))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    _legend(axes)
+    return figure
+
+
+def recall_curve(
+    served_labels: ArrayLike, stop: int | None = None, target: float | None = None, *, complete: bool = True
+) -> Figure:
+    """Includes found against records read.
+
+    Unless the labels are `complete`, the total of includes is unknown, so the target and random order are not drawn.
+    """
+    found = np.r_[0, np.cumsum(np.asarray(served_labels) == 1)]
+    read, total = len(found) - 1, int(found[-1])
+    figure, axes = _canvas("Records read", "Includes found")
+    steps = np.unique(np.r_[0, np.flatnonzero(np.diff(found)) + 1, read])
+    axes.step(steps, found[steps], where="post", color=ACCENT, linewidth=2, label="Found", zorder=3)
+    if complete and total:
+        axes.plot([0, read], [0, total], color=MUTED, linestyle=":", linewidth=1, label="Random order")
+        if target is not None:
+            needed = math.ceil(target * total - SLACK)
+            axes.axhline(needed, color=SECONDARY, linestyle="--", linewidth=1, label=f"Target {_percent(target)}")
+    if stop is not None:
+        axes.axvline(stop, color=INK, linewidth=1, label="Stop", clip_on=False)
+    axes.set(xlim=(0, max(read, stop or 0, 1)), ylim=(0, max(total, 1) * 1.04))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    _legend(axes)
+    return figure
+
+
+def render(figure: Figure, format: Format) -> bytes:
+    """SVG is transparent, for a page to show through; PNG and PDF are on white."""
+    image = io.BytesIO()
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format)
+    with _drawing:
+        figure.savefig(image, format=format, dpi=300, transparent=format == "svg", metadata=undated)
+    return image.getvalue()
+
+
+def save(figure: Figure, path: str | Path) -> None:
+    """Write the format that the file's name ends in; ValueError for any other."""
+    format = Path(path).suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        raise ValueError(f"The figure's name must end in .svg, .png or .pdf: {path}")
+    Path(path).write_bytes(render(figure, cast(Format, format)))
+
+
+def _canvas(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=SIZE)
+    axes = figure.add_axes((LEFT, BOTTOM, WIDTH, HEIGHT), xlabel=xlabel, ylabel=ylabel, axisbelow=True)
+    axes.grid(axis="y", linewidth=0.6)
+    return figure, axes
+
+
+def _legend(axes: Axes) -> None:
+    """Above the plot, where it can hide no line."""
+    axes.legend(
+        loc="lower left", bbox_to_anchor=(0, 1.01), ncols=4, borderaxespad=0, columnspacing=1, handletextpad=0.5
+    )
+
+
+def _across(threshold: ArrayLike) -> np.ndarray:
+    """From 0 at the left of the threshold axis to 1 at its right."""
+    return np.asarray(np.interp(logit(threshold), logit(THRESHOLDS[[0, -1]]), [0, 1]))
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%" if share >= 0.0001 else "< 0.01%"
