@@ -1,0 +1,66 @@
+"""Reading a file of references, whatever its name says it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import ris
+from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, decode, load
+from .errors import Unreadable
+from .interpreting import interpret
+from .names import TAGS, Names, column_names
+from .reference import Entry, Problem, Reference
+from .tables import Table, text_table
+
+__all__ = ["MAX_BYTES", "MAX_RECORDS", "Reading", "read"]
+
+
+@dataclass
+class Reading:
+    format: str
+    references: list[Reference] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read(path: Path) -> Reading:
+    """The good records and a Problem for each bad one. Raises Unreadable when there is no good one."""
+    reading = _read(path)
+    if not reading.references:
+        first = "".join(f" On {problem.place}: {problem.cause}" for problem in reading.problems[:1])
+        raise Unreadable(f"The file looks like {reading.format}, but holds no record that can be read.{first} {EXPORT}")
+    return reading
+
+
+def _read(path: Path) -> Reading:
+    text = decode(load(path))
+    if ris.SIGNATURE.search(text[:20_000]):
+        return _collect("RIS", "ris", TAGS["ris"], ris.entries(text))
+    return _from_table(text_table(text))
+
+
+def _from_table(table: Table) -> Reading:
+    table.require_titles()
+    entries = (Entry(place, table.fields(row)) for place, row in zip(table.places, table.rows, strict=True))
+    reading = _collect(table.format, "table", column_names(tuple(table.header)), entries)
+    left_out = {problem.place for problem in reading.problems}
+    reading.problems += [problem for problem in table.problems if problem.place not in left_out]
+    reading.problems.sort(key=lambda problem: int(problem.place.split()[-1]))
+    return reading
+
+
+def _collect(format: str, source: str, names: Names, entries: Iterable[Entry | Problem]) -> Reading:
+    reading = Reading(format)
+    for count, entry in enumerate(entries, 1):
+        if count > MAX_RECORDS:
+            raise Unreadable(TOO_MANY)
+        if isinstance(entry, Problem):
+            reading.problems.append(entry)
+            continue
+        reference = interpret(source, entry.fields, names)
+        if not (reference.title or reference.abstract or reference.doi or reference.pmid):
+            reading.problems.append(Problem(entry.place, f"There is no title, abstract or DOI. {entry.flaw}".strip()))
+            continue
+        reading.references.append(reference)
+        if entry.flaw:
+            reading.problems.append(Problem(entry.place, entry.flaw, kept=True))
+    return reading

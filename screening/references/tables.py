@@ -1,0 +1,145 @@
+"""Tables as people save them, whether they hold references, or only scores and labels."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import delimited
+from .content import EXPORT, MAX_RECORDS, TOO_MANY, decode, load
+from .errors import Unreadable
+from .formulas import unguarded
+from .interpreting import interpret
+from .names import column_names, simplified
+from .reference import Fields, Problem, Reference
+
+_FORMATS = {",": "CSV", ";": "CSV (semicolons)", "\t": "Tab-separated table", "|": "CSV (bars)"}
+_BLANK = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
+_NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
+_LABELS = {
+    **dict.fromkeys(("1", "yes", "y", "true", "include", "included", "relevant"), 1),
+    **dict.fromkeys(("0", "no", "n", "false", "exclude", "excluded", "irrelevant", "not relevant"), 0),
+}
+
+
+@dataclass
+class Table:
+    """Every row is as wide as the header. `places` says where in the file each one is."""
+
+    format: str
+    header: list[str]
+    rows: list[list[str]] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def column(self, name: str) -> list[str]:
+        for spelling in (str.strip, str.casefold, simplified):
+            found = [at for at, column in enumerate(self.header) if spelling(column) == spelling(name)]
+            if len(found) > 1:
+                raise Unreadable(f'The table has {len(found)} columns named "{name}". Rename all but one.')
+            if found:
+                return [row[found[0]] for row in self.rows]
+        raise Unreadable(f'The table has no column "{name}". Its columns are: {_listed(self.header)}.')
+
+    def numbers(self, name: str) -> list[float]:
+        """NaN where a cell is blank or NA."""
+        cells = self.column(name)
+        points = any("." in cell for cell in cells)
+        numbers = []
+        for place, cell in zip(self.places, cells, strict=True):
+            if cell.lower() in _BLANK:
+                numbers.append(math.nan)
+            elif not (match := _NUMBER.fullmatch(cell.lower().replace("−", "-"))):
+                raise _bad_cell(place, name, cell, "is not a number. Correct it, or leave the cell blank")
+            elif points and re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", match[1]):
+                raise _bad_cell(place, name, cell, "could hold thousands or decimals. Write it without the comma")
+            else:
+                numbers.append(float(match[1].replace(",", ".")) / (100 if match[2] else 1))
+        return numbers
+
+    def labels(self, name: str) -> list[int | None]:
+        """1 for an include, 0 for an exclude, and None where a cell is blank or NA."""
+        labels = []
+        for place, cell in zip(self.places, self.column(name), strict=True):
+            word = re.sub(r"(?<=^[01])[.,]0+$", "", cell.lower())
+            if word not in _LABELS and word not in _BLANK:
+                raise _bad_cell(place, name, cell, "is not a label. Use 1 or 0, yes or no, or include or exclude")
+            labels.append(_LABELS.get(word))
+        return labels
+
+    def fields(self, row: list[str]) -> Fields:
+        fields: Fields = {}
+        for name, cell in zip(self.header, row, strict=True):
+            if cell:
+                fields.setdefault(name, []).append(cell)
+        return fields
+
+    def require_titles(self) -> None:
+        if not column_names(tuple(self.header))["title"]:
+            raise Unreadable(
+                f"The file is not in a known reference format, nor a table with a title column (it starts with: "
+                f'{_listed(self.header)}). If it is a table, name the column of titles "Title". Otherwise: {EXPORT}'
+            )
+
+
+def read_table(path: Path, wanted: Collection[str] = ()) -> Table:
+    """Every row of the file, or Unreadable. The names of any `wanted` columns help to find the header."""
+    table = text_table(decode(load(path)), wanted)
+    for problem in table.problems:
+        if not problem.kept:
+            raise Unreadable(f"{problem.place.capitalize()}: {problem.cause}")
+    if not table.rows:
+        raise Unreadable(f"The table has no rows under its header ({_listed(table.header)}).")
+    return table
+
+
+def table_references(table: Table) -> list[Reference]:
+    """One for each row, even where the title is blank."""
+    table.require_titles()
+    names = column_names(tuple(table.header))
+    return [interpret("table", table.fields(row), names) for row in table.rows]
+
+
+def text_table(text: str, wanted: Collection[str] = ()) -> Table:
+    separator, header, rows = delimited.split(text, wanted)
+    return _table(_FORMATS[separator], header, rows, "line")
+
+
+def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Problem], unit: str) -> Table:
+    header = [unguarded(name.strip()) for name in header]
+    table = Table(format, [name or f"column {at}" for at, name in enumerate(header, 1)])
+    width = len(header)
+    named = max((at for at, name in enumerate(header, 1) if name), default=0)
+    short = []
+    for row in rows:
+        if isinstance(row, Problem):
+            table.problems.append(row)
+            continue
+        place, cells = f"{unit} {row[0]}", [unguarded(cell) if "'" in cell else cell for cell in map(str.strip, row[1])]
+        # Files joined end to end repeat their header.
+        if not any(cells) or cells == header:
+            continue
+        count = f"The row has {len(cells)} cells, but the header has {width}."
+        if any(cells[width:]):
+            table.problems.append(Problem(place, f"{count} Put quotation marks around cells that hold the separator."))
+            continue
+        if len(cells) < named:
+            short.append(Problem(place, f"{count} It may be cut short.", kept=True))
+        table.rows.append(cells[:width] + [""] * (width - len(cells)))
+        table.places.append(place)
+        if len(table.rows) > MAX_RECORDS:
+            raise Unreadable(TOO_MANY)
+    # Some programs leave out the blank cells that end a row; then a short last row is the only sign of damage.
+    if len(short) > 3 and len(short) > len(table.rows) / 10:
+        short = [problem for problem in short[-1:] if problem.place == table.places[-1]]
+    table.problems += short
+    return table
+
+
+def _listed(header: list[str]) -> str:
+    return ", ".join(name[:40] for name in header[:40]) + (", …" if len(header) > 40 else "")
+
+
+def _bad_cell(place: str, column: str, cell: str, cause: str) -> Unreadable:
+    return Unreadable(f'On {place}, "{cell[:60]}" in column "{column}" {cause}.')
