@@ -81,6 +81,9 @@ def risk(rank: int, includes: int, target: float, share: float, rest_only: bool 
     # At most 400 bins, each counted at its worst end, so that the time does not grow with the review.
     missed = np.unique(np.linspace(max(0, mean - 5 * spread), mean + 9 * spread + 3, 400).astype(int))
     chance = np.diff(betainc(rank, missed + 1, share), prepend=0)
-    enough = np.ceil(missed * target / (1 - target) - SLACK) - (0 if rest_only else includes)
+    # The review's total of includes is one fixed number, which may fall just short of allowing another miss. Averaging
+    # hides that, and half a miss more makes up for it: the tests work out the exact risk for each total.
+    counted, safe = (missed, 0) if rest_only else (missed + 0.5 * (missed > 0), includes)
+    enough = np.ceil(counted * target / (1 - target) - SLACK) - safe
     falls_short = np.where(enough > 0, betainc(above, np.maximum(enough, 1), share), 0)
     return float(1 - chance @ (1 - falls_short))
