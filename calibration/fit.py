@@ -42,6 +42,37 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Places:
+    """Where each record stood in the ranking before its label was known."""
+
+    text: Floats  # The built-in model's score, standardized over all records at the time.
+    depth: Floats  # From 0 (first) to 1 (last).
+    counts: Bools  # False where a decision was made out of the queue's order: it is no evidence for stopping.
+
+
+@dataclass(frozen=True)
+class Draws:
+    """The running audit. It has not begun while there are no draws."""
+
+    number: int  # How many audits came before it.
+    ids: Ints  # The record drawn, per draw.
+    label: Ints  # Per draw: that record's last known label.
+    pool_size: Ints  # Per draw.
+    stayed: Ints  # Per record: for how many draws it was in the pool.
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The estimate as it is expected to be after more reading, likeliest first. The first entries are today's."""
+
+    fitted: bool  # False until there are decisions enough; every record must then be read.
+    reading: Ints
+    found: Floats
+    missed: Floats
+    spread: Floats  # The uncertainty of `missed`, as a share of it.
+
+
+@dataclass(frozen=True)
 class Fit:
     """Arrays have one entry per record of `review`; `queue` and `second_look` hold positions in them."""
 
@@ -59,6 +90,10 @@ class Fit:
     evidence: Evidence
     llm_share: float | None  # How much of the ranking rests on the LLM, from 0 to 1.
     borrowed: Literal["", "in use", "dropped", "outgrown"]
+    # Carried forward for the next refit and for the slider.
+    places: Places
+    draws: Draws
+    forecast: Forecast
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,27 @@ class Review:
     llm: Floats  # The LLM's uncalibrated P(include); NaN without one.
     unscorable: Bools  # The LLM was asked and gave no usable answer.
 
+    @property
+    def unread(self) -> Bools:
+        return np.equal(self.label, Label.UNREAD.value)
+
+    @property
+    def settled(self) -> Bools:
+        return self.label >= Label.EXCLUDE.value
+
+    @property
+    def unsettled(self) -> Bools:
+        return np.equal(self.label, Label.UNSETTLED.value)
+
+    @property
+    def included(self) -> Bools:
+        return np.equal(self.label, Label.INCLUDE.value)
+
+    def find(self, ids: Ints) -> Ints:
+        """The position of each id, or -1 where there is no such record."""
+        at = np.searchsorted(self.ids, ids)
+        return np.where((at < len(self.ids)) & (np.append(self.ids, 0)[at] == ids), at, -1)
+
 
 @dataclass(frozen=True)
 class Borrowed:
@@ -51,3 +72,8 @@ class Rules:
     sample_share: float = 0.0  # The share of all records in the random calibration sample.
     scorer: str = ""  # Names what gave the LLM's scores. When it changes, nothing learned from the old ones holds.
     borrowed: Borrowed | None = None
+
+
+def carried(values: NDArray[Any], at: Ints, default: Any) -> NDArray[Any]:
+    """The values at the positions that `Review.find` gave, with a default for those it did not find."""
+    return np.where(at >= 0, np.append(values, np.zeros(1, values.dtype))[at], default)

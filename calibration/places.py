@@ -1,0 +1,87 @@
+"""Each record's depth in the ranking, fixed before its label was known.
+
+The ranking changes with every decision, so depths are kept like seats: a decided record keeps its seat, and the unread
+take the free ones in the order of their present scores. Read likeliest first, depth is the order of reading. A random
+draw takes a seat far down, and a confident include that is left for later keeps one near the top.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.features import Features
+from calibration.fit import Fit, Lane, Places
+from calibration.fusion import fuse
+from calibration.ranking import text_score
+from calibration.review import Bools, Floats, Ints, Label, Review, Rules, carried
+from calibration.sampling import in_sample
+
+LEEWAY = 100  # How far down the queue a card may have slipped while a reviewer held it.
+
+
+def place(features: Features, review: Review, rules: Rules, previous: Fit | None) -> tuple[Places, float | None]:
+    """The places after the latest decisions, and the LLM's share of the ranking."""
+    if previous is None or (previous.rules.scorer != rules.scorer and previous.llm_share is not None):
+        places = _replay(features, review, rules)
+    else:
+        places = _carry(features, review, previous)
+    return _seat(features, review, rules, places)
+
+
+def _seat(features: Features, review: Review, rules: Rules, places: Places) -> tuple[Places, float | None]:
+    unread = np.flatnonzero(review.unread)
+    text = np.where(review.unread, text_score(features, review, rules.seed), places.text)
+    score, llm_share = fuse(text, review)
+    # A newcomer may be as good as any record, so newcomers bring seats from top to bottom.
+    newcomers, counts = review.unread & ~places.counts, review.unread | places.counts
+    depth = places.depth.copy()
+    depth[newcomers] = _depths(score[newcomers])
+    depth[counts] = _depths(-depth[counts])
+    depth[unread[np.argsort(-score[unread], kind="stable")]] = np.sort(depth[unread])
+    return Places(text, depth, counts), llm_share
+
+
+def _carry(features: Features, review: Review, previous: Fit) -> Places:
+    at, before = previous.review.find(review.ids), previous.places
+    drawn = previous.lane == Lane.RANDOM
+    strayed = _strayed(review, at, previous.queue, carried(drawn, at, False))
+    return Places(
+        text=carried(before.text, at, features.match),
+        depth=carried(before.depth, at, _depths(features.match) if (at < 0).any() else 0),
+        counts=carried(before.counts, at, False) & ~strayed,
+    )
+
+
+def _replay(features: Features, review: Review, rules: Rules) -> Places:
+    """Places for decisions that no fit has seen, from models that know only the decisions before them."""
+    everyone = np.arange(len(review.ids))
+    places = Places(features.match, _depths(features.match), np.ones(len(everyone), bool))
+    decided = np.flatnonzero(~review.unread)
+    decided = decided[np.argsort(review.turn[decided], kind="stable")]
+    drawn = in_sample(review.ids, rules.seed, rules.sample_share)
+    then, known = replace(review, label=np.full(len(everyone), Label.UNREAD)), 0
+    while known < len(decided):
+        places, _ = _seat(features, then, rules, places)
+        queue = np.argsort(places.depth)
+        queue = queue[then.unread[queue]]
+        known += max(10, known // 2)
+        label = then.label.copy()
+        label[decided[:known]] = review.label[decided[:known]]
+        then = replace(review, label=label)
+        places = replace(places, counts=places.counts & ~_strayed(then, everyone, queue, drawn))
+    return places
+
+
+def _strayed(review: Review, at: Ints, queue: Ints, drawn: Bools) -> Bools:
+    """Records decided from far down the queue. Whoever picked them may have known something that the score did not."""
+    position = np.full(max(at.max(initial=0), queue.max(initial=0)) + 1, -1)
+    position[queue] = np.arange(len(queue))
+    position = carried(position, at, -1)
+    decided = ~review.unread & (position >= 0)
+    return np.asarray(decided & ~drawn & (position >= decided.sum() + LEEWAY))
+
+
+def _depths(score: Floats) -> Floats:
+    depth = np.empty(len(score))
+    depth[np.argsort(-score, kind="stable")] = (np.arange(len(score)) + 0.5) / max(len(score), 1)
+    return depth

@@ -1,0 +1,84 @@
+"""One step of the statistics: from the decisions so far to scores, a queue and the evidence for stopping."""
+
+import numpy as np
+from scipy.special import expit
+
+from calibration import draws as audit_draws
+from calibration.bound import reading_needed
+from calibration.estimate import estimate
+from calibration.evidence import weigh
+from calibration.features import Features
+from calibration.fit import Fit, Lane
+from calibration.places import place
+from calibration.probability import calibrate
+from calibration.review import Floats, Ints, Label, Review, Rules
+from calibration.sampling import keys
+from calibration.triage import triage
+
+SECOND_LOOK_FROM = 0.5
+
+
+def refit(features: Features, review: Review, rules: Rules, previous: Fit | None) -> Fit:
+    """Pure and deterministic. `features` has one row per record of `review`."""
+    if len(features.match) != len(review.ids):
+        raise ValueError(f"There are features for {len(features.match)} records, not {len(review.ids)}.")
+    places, llm_share = place(features, review, rules, previous)
+    by_depth, forecast = estimate(places, review, features.no_abstract)
+    calibrated = calibrate(by_depth, review.settled & places.counts, review, rules, previous)
+    probability = calibrated.probability
+    triaged = triage(review, rules, probability, places.depth, forecast)
+    draws = audit_draws.carry(review, previous)
+    evidence = weigh(review, rules, triaged, forecast, draws)
+
+    lane, drawn = triaged.lane.copy(), _unread_sample(review, rules)
+    if rules.stop == "audit":
+        lane[audit_draws.undone(draws, review)] = Lane.DOUBTFUL
+        # Draws from a pool still rich in includes would lose the audit's bets for good, so it waits for the ranking.
+        if not evidence.supports and (len(draws.ids) or not reading_needed(forecast, rules.target)):
+            draws = audit_draws.top_up(draws, review, rules.seed)
+            pending = audit_draws.pending(draws, review)
+            drawn = np.r_[pending, drawn[~np.isin(drawn, pending)]]
+        if evidence.supports:
+            lane[lane == Lane.BELOW] = Lane.REST
+    lane[drawn[~review.unscorable[drawn]]] = Lane.RANDOM
+
+    suspect = np.flatnonzero((review.label == Label.EXCLUDE) & (probability >= SECOND_LOOK_FROM))
+    return Fit(
+        review=review,
+        rules=rules,
+        raw=np.where(np.isnan(review.llm), expit(places.text), review.llm),
+        probability=probability,
+        calibrator=calibrated.kind,
+        threshold=triaged.threshold,
+        ai_includes=triaged.ai_includes,
+        rating=triaged.rating.astype(np.int8),
+        lane=lane.astype(np.int8),
+        queue=_queue(review, rules, lane, places.depth, drawn),
+        second_look=suspect[np.argsort(-probability[suspect], kind="stable")],
+        evidence=evidence,
+        llm_share=llm_share,
+        borrowed=calibrated.borrowed,
+        places=places,
+        draws=draws,
+        forecast=forecast,
+    )
+
+
+def _unread_sample(review: Review, rules: Rules) -> Ints:
+    """In random order, so that what has been read of the sample is a random sample too."""
+    key = keys(review.ids, rules.seed)
+    sample = np.flatnonzero(review.unread & (key < rules.sample_share))
+    return sample[np.argsort(key[sample])]
+
+
+def _queue(review: Review, rules: Rules, lane: Ints, depth: Floats, drawn: Ints) -> Ints:
+    undrawn = review.unread
+    undrawn[drawn] = False
+    ranked = np.flatnonzero(undrawn)
+    stage = lane[ranked] if rules.order == "doubtful" else lane[ranked] == Lane.REST
+    ranked = ranked[np.argsort(depth[ranked] + stage)]
+    needed = int((lane[ranked] != Lane.REST).sum())
+    # Draws and ranked records alternate, and each decision changes which leads, so that neither is starved.
+    lead = 0.5 if (~review.unread).sum() % 2 else -0.5
+    turns = np.r_[np.arange(needed), np.arange(len(drawn)) + lead]
+    return np.r_[np.r_[ranked[:needed], drawn][np.argsort(turns)], ranked[needed:]]
