@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from .content import MAX_BYTES
+from .content import MAX_BYTES, MAX_RECORDS, TOO_MANY
 from .errors import Unreadable
 from .names import part_of, simplified
 from .reference import Problem
@@ -36,8 +36,16 @@ def find_header(rows: list[list[str]], wanted: Collection[str]) -> tuple[int, tu
     return marks.index(max(marks)), max(marks)
 
 
+def has_header(text: str) -> bool:
+    """Whether a line of this text names a title column and another known one."""
+    lines = text.split("\n")[:HEADER_WITHIN]
+    return any(find_header([_lenient(line, separator) for line in lines], ())[1][1] > 1 for separator in SEPARATORS)
+
+
 def split(text: str, wanted: Collection[str]) -> tuple[str, list[str], Iterator[Row | Problem]]:
     """The separator, the header, and the rows under it with their line numbers."""
+    if text.count("\n") > 40 * MAX_RECORDS:
+        raise Unreadable(TOO_MANY)
     lines = text.split("\n")
     top = list(islice(((at, line) for at, line in enumerate(lines) if line.strip(SEPARATORS + ' "')), HEADER_WITHIN))
     if not top:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from .cleaning import abstract_of, doi_in, names_in, names_in_cell, one_line, year_in
+from .latex import readable
 from .names import Names
 from .reference import Fields, Reference
 
@@ -15,24 +16,27 @@ _PMID_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pub
 _PMID_LABELLED = re.compile(r"(?:PUBMED |NLM|MEDLINE:)([0-9]{1,9})\b|\b([0-9]{1,9}) \[PMID\]")
 # RIS has no tag for the PubMed ID, so each database borrows another.
 _PMID_TAGS = {"scopus": ("C2",), "embase": ("C5",), "pubmed": ("AN",), "nlm": ("AN",), "ovid medline": ("ID", "AN")}
+_ACCESSIONS = {
+    "enw": ("%M", "%~", "%W"),
+    "endnote-xml": ("accession-num", "remote-database-name", "remote-database-provider"),
+}
 
 
 def interpret(source: str, fields: Fields, names: Names) -> Reference:
-    abstracts = [value for name in names["abstract"] for value in fields.get(name, ())]
+    original, fields = fields, readable(fields) if source == "bibtex" else fields
     links = names["url"]
     return Reference(
         title=_first(fields, names["title"], one_line) or "",
-        # A table's further abstract columns are translations or summaries; further tags may be further sections.
-        abstract=(_first(fields, names["abstract"], _abstract) or "") if source == "table" else abstract_of(abstracts),
+        abstract=_abstract(source, fields, names["abstract"]),
         authors=_authors(fields, names["authors"], names_in_cell if source == "table" else names_in),
         year=_first(fields, names["year"], year_in),
         journal=_first(fields, names["journal"], one_line) or "",
         doi=_first(fields, names["doi"], _doi) or _first(fields, links, _linked_doi) or "",
         pmid=_first(fields, names["pmid"], _pmid)
         or _first(fields, links, _linked_pmid)
-        or (_borrowed_pmid(fields) if source == "ris" else ""),
+        or _borrowed_pmid(source, fields),
         source=source,
-        fields=fields,
+        fields=original,
     )
 
 
@@ -44,8 +48,11 @@ def _first(fields: Fields, names: tuple[str, ...], clean: Callable[[str], T]) ->
     return None
 
 
-def _abstract(value: str) -> str:
-    return abstract_of([value])
+def _abstract(source: str, fields: Fields, names: tuple[str, ...]) -> str:
+    if source == "ris":
+        # Either tag may hold a further section. Elsewhere, a second field is a translation or a lay summary.
+        return abstract_of([value for name in names for value in fields.get(name, ())])
+    return next(filter(None, (abstract_of(fields[name]) for name in names if name in fields)), "")
 
 
 def _authors(fields: Fields, names: tuple[str, ...], split: Callable[[str], list[str]]) -> list[str]:
@@ -74,7 +81,12 @@ def _linked_pmid(link: str) -> str:
     return match[1] if match else ""
 
 
-def _borrowed_pmid(fields: Fields) -> str:
+def _borrowed_pmid(source: str, fields: Fields) -> str:
+    if source in _ACCESSIONS:
+        number, *databases = _ACCESSIONS[source]
+        fields = {"AN": fields.get(number, []), "DB": [name for tag in databases for name in fields.get(tag, ())]}
+    elif source != "ris":
+        return ""
     for tag in ("AN", "C3", "U1"):
         for value in fields.get(tag, ()):
             if match := _PMID_LABELLED.match(value):

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import ris
+from . import workbooks
 from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, decode, load
 from .errors import Unreadable
+from .formats import recognise
 from .interpreting import interpret
 from .names import TAGS, Names, column_names
 from .reference import Entry, Problem, Reference
-from .tables import Table, text_table
+from .tables import Table, text_table, workbook_table
 
 __all__ = ["MAX_BYTES", "MAX_RECORDS", "Reading", "read"]
 
@@ -32,9 +33,13 @@ def read(path: Path) -> Reading:
 
 
 def _read(path: Path) -> Reading:
-    text = decode(load(path))
-    if ris.SIGNATURE.search(text[:20_000]):
-        return _collect("RIS", "ris", TAGS["ris"], ris.entries(text))
+    data = load(path)
+    if data.startswith(workbooks.SIGNATURE):
+        return _from_table(workbook_table(data))
+    text = decode(data)
+    del data
+    if format := recognise(text):
+        return _collect(format.name, format.source, TAGS[format.source], format.entries(text))
     return _from_table(text_table(text))
 
 
@@ -44,7 +49,7 @@ def _from_table(table: Table) -> Reading:
     reading = _collect(table.format, "table", column_names(tuple(table.header)), entries)
     left_out = {problem.place for problem in reading.problems}
     reading.problems += [problem for problem in table.problems if problem.place not in left_out]
-    reading.problems.sort(key=lambda problem: int(problem.place.split()[-1]))
+    reading.problems.sort(key=lambda problem: (len(problem.place), problem.place))
     return reading
 
 

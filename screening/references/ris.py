@@ -1,15 +1,16 @@
 """RIS, as databases really write it."""
 
 import re
+import sys
 from collections.abc import Iterator
 
+from .content import CUT_SHORT, lines_of
 from .names import TAGS
 from .reference import Entry, Fields
 
-SIGNATURE = re.compile(r"^[ \t]*(?:TY[ \t\xa0]{0,3}[-–][ \t\xa0]*\w|(?:TI|T1)  - .*\n(?s:.*)^ER  -)", re.M | re.I)
 TAG_LINE = re.compile(r"([A-Za-z][A-Za-z0-9]|DOI|PMID)([ \t\xa0]{0,3})[-–](.*)")
 
-CUT_SHORT = "The record has no end, so the file may have been cut short here. Check it against your search."
+_RUN_TOGETHER = "The record has two titles and two years, so two records may have run together. Only the first is used."
 _MAIN_TAGS = {"TY"}.union(*(TAGS["ris"][part][:2] for part in ("title", "abstract", "authors", "year", "doi", "pmid")))
 
 
@@ -19,7 +20,7 @@ def entries(text: str) -> Iterator[Entry]:
     more: list[str] = []
     start, regular, has_ends = 0, True, False
     unended: list[Entry] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if regular and line[2:6] == "  - " and line[:2].isupper() and line[:2].isalnum():
             tag, value = line[:2], line[6:].strip()
         elif found := _irregular(line, fields, regular):
@@ -35,14 +36,17 @@ def entries(text: str) -> Iterator[Entry]:
                 unended.append(Entry(f"line {start}", fields))
             elif fields:
                 yield from _flagged(unended)
-                yield Entry(f"line {start}", fields)
+                doubled = (
+                    len(fields.get("PY") or fields.get("Y1", ())) > 1 < len(fields.get("TI") or fields.get("T1", ()))
+                )
+                yield Entry(f"line {start}", fields, _RUN_TOGETHER * doubled)
                 has_ends = True
             fields = {}
             if tag == "ER":
                 continue
         if not fields:
             start, regular = number, line[2:6] == "  - "
-        values = fields.setdefault(tag, [])
+        values = fields.setdefault(sys.intern(tag), [])
         values.append(value)
     if fields:
         _extend(values, more)

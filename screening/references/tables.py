@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import delimited
-from .content import EXPORT, MAX_RECORDS, TOO_MANY, decode, load
+from . import delimited, workbooks
+from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, decode, load
 from .errors import Unreadable
 from .formulas import unguarded
 from .interpreting import interpret
@@ -85,10 +85,11 @@ class Table:
 
 def read_table(path: Path, wanted: Collection[str] = ()) -> Table:
     """Every row of the file, or Unreadable. The names of any `wanted` columns help to find the header."""
-    table = text_table(decode(load(path)), wanted)
+    data = load(path)
+    table = workbook_table(data, wanted) if data.startswith(workbooks.SIGNATURE) else text_table(decode(data), wanted)
     for problem in table.problems:
         if not problem.kept:
-            raise Unreadable(f"{problem.place.capitalize()}: {problem.cause}")
+            raise Unreadable(f"On {problem.place}: {problem.cause}")
     if not table.rows:
         raise Unreadable(f"The table has no rows under its header ({_listed(table.header)}).")
     return table
@@ -104,6 +105,10 @@ def table_references(table: Table) -> list[Reference]:
 def text_table(text: str, wanted: Collection[str] = ()) -> Table:
     separator, header, rows = delimited.split(text, wanted)
     return _table(_FORMATS[separator], header, rows, "line")
+
+
+def workbook_table(data: bytes, wanted: Collection[str] = ()) -> Table:
+    return _table("Excel workbook", *workbooks.split(data, wanted), "row")
 
 
 def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Problem], unit: str) -> Table:
@@ -130,6 +135,8 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
         table.places.append(place)
         if len(table.rows) > MAX_RECORDS:
             raise Unreadable(TOO_MANY)
+        if len(table.rows) * width > MAX_CELLS:
+            raise Unreadable(TOO_MANY_CELLS)
     # Some programs leave out the blank cells that end a row; then a short last row is the only sign of damage.
     if len(short) > 3 and len(short) > len(table.rows) / 10:
         short = [problem for problem in short[-1:] if problem.place == table.places[-1]]

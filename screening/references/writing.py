@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from .cleaning import names_in_cell
 from .formulas import guarded
 from .interpreting import interpret
+from .latex import readable
 from .names import TAGS, names_for, part_of
 from .reference import Fields, Reference
 from .ris import TAG_LINE
@@ -118,7 +119,7 @@ def _ris_fields(reference: Reference) -> Fields:
 
 def _translated(reference: Reference) -> Fields:
     """What RIS has a tag for, of another format's further fields."""
-    own = reference.fields
+    own = readable(reference.fields) if reference.source == "bibtex" else reference.fields
     names = names_for(reference.source, tuple(own))
     kind = " ".join(value for name in names.get("kind", ()) for value in own.get(name, ())).lower()
     fields = {"TY": [next((code for words, code in _KINDS if re.search(words, kind)), "JOUR") if kind else "JOUR"]}

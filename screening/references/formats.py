@@ -1,0 +1,60 @@
+"""Telling the text formats apart by their content."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from . import bibtex, ris, tagged, xml_records
+from .content import EXPORT
+from .delimited import has_header
+from .errors import Unreadable
+from .reference import Entry, Problem
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    source: str
+    # What a line near the top starts with.
+    signature: str
+    entries: Callable[[str], Iterator[Entry | Problem]]
+
+
+_XML = (
+    Format("PubMed XML", "pubmed-xml", r"<Pubmed(?:Book)?Article", xml_records.entries),
+    Format("EndNote XML", "endnote-xml", r"<xml[^<>]*>\s*<records|<XML>\s*<RECORDS|<ref-type", xml_records.entries),
+)
+_TEXT = (
+    Format("RIS", "ris", r"[ \t]*(?i:TY)[ \t\xa0]{0,3}[-–](?:[ \t\xa0]+\w[^,;\t\n]*|[A-Z]+|\s*)\s*$", ris.entries),
+    Format("MEDLINE", "medline", r"PMID ?- *\d|OWN - ", tagged.MEDLINE.entries),
+    Format("Web of Science", "wos", r"FN .*\n+VR \d|PT [A-Z] *$", tagged.WEB_OF_SCIENCE.entries),
+    Format("EndNote tagged", "enw", r"%0 \w|%[ATD] .*\n+%[A-Z0-9] ", tagged.ENDNOTE.entries),
+    Format("RefWorks tagged", "refworks", r"RT [A-Z].*\n+[A-Z][A-Z0-9] ", tagged.REFWORKS.entries),
+    Format("BibTeX", "bibtex", r"[ \t]*@[a-zA-Z]+[ \t]*[{(]", bibtex.entries),
+)
+# Records that have lost their opening tag, which is RIS if they have its closing one.
+_LAST_RESORT = (
+    Format("RIS", "ris", r"ER  -", ris.entries),
+    Format("MEDLINE", "medline", r"TI  - ", tagged.MEDLINE.entries),
+)
+
+
+def recognise(text: str) -> Format | None:
+    """None for what can only be a table."""
+    top = text[:100_000]
+    if re.match(r"\s*<(?:\?xml|!DOCTYPE|xml|XML|Pubmed|records)", top):
+        for format in _XML:
+            if re.search(format.signature, top):
+                return format
+        raise Unreadable(f"The file is XML, but not from PubMed or EndNote. {EXPORT}")
+    # An abstract can quote anything, so the earliest sign counts, be it a table's header.
+    found = [(match.start(), format) for format in _TEXT if (match := _line(format, top))]
+    found = found or [(match.start(), format) for format in _LAST_RESORT if (match := _line(format, top))][:1]
+    if not found:
+        return None
+    start, format = min(found, key=lambda sign: sign[0])
+    return None if has_header(top[:start]) else format
+
+
+def _line(format: Format, top: str) -> re.Match[str] | None:
+    return re.search(f"^(?:{format.signature})", top, re.MULTILINE)

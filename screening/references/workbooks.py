@@ -1,0 +1,93 @@
+"""Rows from an Excel workbook."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+
+from .content import EXPORT, MAX_BYTES, MAX_CELLS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
+from .delimited import HEADER_WITHIN, Row, find_header
+from .errors import Unreadable
+from .reference import Problem
+
+SIGNATURE = b"PK\x03\x04"
+_LAST_ROW = 2**20
+
+
+def split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | Problem]]:
+    """The header and rows of the sheet that looks most like the table, and a Problem for any other that does."""
+    try:
+        _check_archive(data)
+        with warnings.catch_warnings(action="ignore"):
+            return _split(data, wanted)
+    except Unreadable:
+        raise
+    except Exception as error:  # zipfile, zlib, the XML parser and openpyxl each fail in their own ways.
+        raise Unreadable("The file is a damaged workbook or zip archive. Download or save it again.") from error
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = archive.namelist()
+        if "word/document.xml" in names:
+            raise Unreadable(f"The file is a Word document. {EXPORT}")
+        if "xl/workbook.bin" in names:
+            raise Unreadable("The file is a binary workbook (.xlsb). Save it as .xlsx or CSV.")
+        if not any(name.startswith("xl/") for name in names):
+            raise Unreadable(f"The file is a zip archive. {UNPACK}")
+        # zipfile reads no more of a member than the size stated here.
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise Unreadable(f"The workbook unpacks to more than the limit of {MAX_BYTES // 2**20} MB. {SPLIT}")
+
+
+def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | Problem]]:
+    from openpyxl import load_workbook
+
+    sheets = []
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
+        # The size that a sheet states is often wrong.
+        sheet.reset_dimensions()
+        rows = _rows(sheet.iter_rows(values_only=True))
+        if sheet.sheet_state == "visible" and (top := list(islice(rows, HEADER_WITHIN))):
+            at, mark = find_header([cells for _, cells in top], wanted)
+            sheets.append((mark, sheet.title, top[at:], rows))
+    if not sheets:
+        raise Unreadable("The workbook is empty. Export the references again.")
+    mark, name, top, rest = max(sheets, key=lambda sheet: sheet[0])
+    header, body = top[0][1], [*top[1:], *rest]
+    width = max(len(cells) for _, cells in [top[0], *body])
+    if width * len(body) > MAX_CELLS:
+        raise Unreadable(TOO_MANY_CELLS)
+    cause = f'This sheet has a table too, but only "{name}" is read. Save each sheet as a file of its own.'
+    others = [Problem(f'sheet "{other}"', cause) for its, other, *_ in sheets if other != name and any(its[:2])]
+    return _padded(header, width), [*others, *((number, _padded(cells, width)) for number, cells in body)]
+
+
+def _rows(rows: Iterable[tuple[object, ...]]) -> Iterator[Row]:
+    filled = seen = 0
+    for number, row in enumerate(rows, 1):
+        seen += len(row)
+        if seen > MAX_CELLS or number > _LAST_ROW:
+            raise Unreadable(TOO_MANY_CELLS)
+        cells = ["" if value is None else _text(value) for value in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            filled += 1
+            if filled > MAX_RECORDS + HEADER_WITHIN:
+                raise Unreadable(TOO_MANY)
+            yield number, cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).replace("_x000D_", "\r").replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))
