@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
-from urllib.parse import urlsplit
 
 import openai
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, HttpUrl, ValidationError
 
 from llm.errors import Halted
 from llm.failures import Transient, failure, unreadable
@@ -47,7 +46,6 @@ class Client:
 
     def __init__(self, connection: Connection, *, timeout: float = 120, attempts: int = 7) -> None:
         self.connection = connection
-        self._timeout = timeout
         self._attempts = attempts
         self._closed = threading.Event()
         self._key = _checked_key(connection.api_key)
@@ -126,19 +124,17 @@ class Client:
             raise unreadable(body, self._key) from None
 
 
-def _checked_url(url: str) -> str:
-    url = url.strip()
+def _checked_url(text: str) -> str:
     try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+        url = HttpUrl(text.strip())
+        # As the resolver will, which refuses "a..b".
+        (url.host or "").encode("idna")
     except ValueError:
-        valid = False
-    if not valid:
-        raise Halted("The address must be a URL that starts with http:// or https://, and usually ends in /v1.")
-    if parts.username or parts.password or parts.query or parts.fragment:
+        raise Halted("The address must be a URL that starts with http:// or https://. Most end in /v1.") from None
+    if url.username or url.password or url.query or url.fragment:
         raise Halted("The address must hold no password and nothing after a ? or #. On Azure it ends in /openai/v1.")
     # Providers' examples show the whole URL, and people paste it.
-    return url.rstrip("/").removesuffix("/chat/completions")
+    return str(url).rstrip("/?#").removesuffix("/chat/completions")
 
 
 def _checked_key(key: str) -> str:

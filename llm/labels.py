@@ -11,9 +11,11 @@ LABELS = ("include", "exclude")
 
 # What may stand before the label: spaces, markdown, quotes, an empty train of thought, "Answer:".
 LEAD = r"(?:\s*<think>\s*</think>)?[\W_]*+(?:(?:answer|decision)[\W_]++)?"
-# A whole word, and not an echo of the question ("Include or Exclude").
-ANSWER = re.compile(rf"{LEAD}(?P<label>include|exclude)d?(?![^\W_])(?!\W*(?:/|\bor\b)\W*(?:in|ex)clude)", re.I | re.A)
-STEM = re.compile(rf"{LEAD}(?P<stem>[a-z]+)[\W_]*", re.I | re.A)
+WORD_END = r"(?![^\W_])"
+# After a label, these undo it: an echo of the question ("Include or Exclude"), or a form filled in ("Exclude: no").
+UNDONE = r"\W*(?:/|\bor\b)\W*(?:in|ex)clude|\W*[:?=]\W*(?:no|false)\W*$"
+ANSWER = re.compile(rf"{LEAD}(?P<label>include|exclude)d?{WORD_END}(?!{UNDONE})", re.I)
+STEM = re.compile(rf"{LEAD}(?P<stem>[a-z]+){WORD_END}", re.I)
 
 # OpenAI writes -9999 for "not among the likeliest"; anything this low is no measurement.
 LOWEST_LOGPROB = -200
@@ -77,7 +79,7 @@ def _measured(alternative: Alternative) -> float | None:
 
 
 def _label_begun(text: str, shortest: int) -> str | None:
-    match = STEM.fullmatch(text)
+    match = STEM.match(text)
     if not match or len(match["stem"]) < shortest:
         return None
     stem = match["stem"].lower()

@@ -100,7 +100,8 @@ def _cause(error: Rejected | Unscorable) -> str:
         return f"{NO_LOGPROBS} {error}" if "logprobs" in error.complaint.lower() else str(error)
     answer = json.loads(error.raw).get("answer")
     said = f" It answered “{answer[:80]}”." if answer else ""
-    return f"A test record could not be scored. {error}{said} Choose a model that answers at once, without reasoning."
+    advice = "" if answer is None else " Choose a model that answers at once, without reasoning first."
+    return f"A test record could not be scored. {error}{said}{advice}"
 
 
 def _summary(answer: Answer) -> str:

@@ -16,11 +16,15 @@ Answer Include if the record meets the criteria, or might. Answer Exclude only i
 When information is missing, lean to Include. A missing abstract is no reason to exclude.
 Answer with exactly one word: Include or Exclude."""
 
+# Without the lines around it, small models copy the record instead of answering.
 RECORD = """\
+Record to screen:
 <record>
 Title: {title}
 Abstract: {abstract}
-</record>"""
+</record>
+
+Start your answer with "Include" or "Exclude"."""
 
 # What could open a tag or a chat template's control token (<|im_end|>, [/INST]), but not "p < 0.05" or "<18 years".
 MARKUP = re.compile(r"<(?!\s*[\d.=])|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")

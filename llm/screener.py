@@ -7,6 +7,7 @@ from typing import Any
 from llm import labels
 from llm.client import Client
 from llm.errors import Halted, Unscorable
+from llm.failures import without_key
 from llm.prompt import Criteria, messages
 from llm.replies import Choice, Usage
 
@@ -33,15 +34,17 @@ def score(client: Client, criteria: Criteria, title: str, abstract: str) -> Answ
     completion = client.complete(messages(criteria, title, abstract), options)
     choice, usage = completion.choices[0], completion.usage or Usage()
     spent = usage.prompt_tokens or 0, usage.completion_tokens or 0
+    key = client.connection.api_key.strip()
     if cause := _withheld(choice):
-        raise Unscorable(cause, _raw(choice), *spent)
+        raise Unscorable(cause, _raw(choice, key), *spent)
     positions = choice.logprobs.content if choice.logprobs else None
     if not positions and labels.ANSWER.match(choice.message.content or ""):
         raise Halted(NO_LOGPROBS)
     reading = labels.read(positions or [])
     if not reading:
-        raise Unscorable("The model gave no probability for Include or Exclude.", _raw(choice), *spent)
-    return Answer(reading.probability, _raw(choice, reading), completion.model or client.connection.model, *spent)
+        raise Unscorable("The model gave no probability for Include or Exclude.", _raw(choice, key), *spent)
+    model = completion.model or client.connection.model
+    return Answer(reading.probability, _raw(choice, key, reading), model, *spent)
 
 
 def _withheld(choice: Choice) -> str | None:
@@ -52,9 +55,11 @@ def _withheld(choice: Choice) -> str | None:
     return None
 
 
-def _raw(choice: Choice, reading: labels.Reading | None = None) -> str:
+def _raw(choice: Choice, key: str, reading: labels.Reading | None = None) -> str:
     """Enough to work the probability out again, without the many alternatives that play no part."""
-    raw: dict[str, Any] = {"answer": choice.message.refusal or choice.message.content, "finish": choice.finish_reason}
+    # Some gateways put their errors, key and all, in the answer.
+    answer = without_key(choice.message.refusal or choice.message.content or "", key)
+    raw: dict[str, Any] = {"answer": answer, "finish": choice.finish_reason}
     if reading:
         raw["logprobs"] = [(token, round(logprob, 5)) for token, logprob in reading.tokens]
         if reading.bound is not None:
