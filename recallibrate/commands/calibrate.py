@@ -1,0 +1,185 @@
+"""Calibrate any tool's scores on a labelled random sample, and say which rows to keep for a recall target."""
+
+import argparse
+import csv
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from calibration.review import Floats
+from calibration.selection import Cut, Selection, select
+from calibration.split import FEWEST, Assessment, SplitReport, three_way
+from calibration.validation import Confusion
+from recallibrate.cli import CommandError
+from screening.references.errors import Unreadable
+from screening.references.formulas import guarded
+from screening.references.tables import Table, read_table
+
+NO_SPLIT = f"three-way split needs at least {FEWEST} labelled includes and {FEWEST} labelled excludes with a score."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a table with a row for each record")
+    parser.add_argument("--score", required=True, metavar="COL", help="any scale; higher means likelier an include")
+    parser.add_argument("--label", required=True, metavar="COL", help="1 or 0 for a random sample, else blank")
+    parser.add_argument("--target", type=float, default=0.95, help="the recall to keep (default: 0.95)")
+    parser.add_argument("--seed", type=int, default=0, help="for the three-way split (default: 0)")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write the table as CSV, with each row's result")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the threshold curves (.svg, .png or .pdf)")
+    parser.add_argument("--reliability", type=Path, metavar="FILE", help="draw the reliability diagram")
+    parser.add_argument("--json", action="store_true", help="print JSON, with each row's result")
+
+
+def run(options: argparse.Namespace) -> None:
+    if not 0 < options.target <= 1:
+        raise CommandError("The target must be above 0 and at most 1, such as 0.95 for 95%.")
+    table, score, label = _read(options)
+    selection, split = select(score, label, options.target), three_way(score, label, options.target, options.seed)
+    if options.plot or options.reliability:
+        _draw(split, options.plot, options.reliability)
+    if options.output:
+        _write(options.output, table, selection)
+    for note in _notes(selection, score, label, options.target):
+        print(note, file=sys.stderr)
+    if options.json:
+        print(json.dumps(_as_json(selection, split, options.target), allow_nan=False))
+    else:
+        print(*_summary(selection, options.target), "", *_split_summary(split), sep="\n")
+
+
+def _read(options: argparse.Namespace) -> tuple[Table, Floats, Floats]:
+    try:
+        table = read_table(options.file, (options.score, options.label))
+        score, label = np.array(table.numbers(options.score)), np.array(table.labels(options.label), dtype=float)
+    except Unreadable as error:
+        raise CommandError(f"{options.file}: {error}") from error
+    for name, values in ((options.score, score), (options.label, label)):
+        if np.isnan(values).all():
+            raise CommandError(f'{options.file}: Column "{name}" is blank in every row.')
+    if np.any(abs(score) > 1e100):
+        raise CommandError(f'{options.file}: Column "{options.score}" has a number too large to be a score.')
+    for problem in table.problems:
+        print(f"{problem.place}: {problem.cause}", file=sys.stderr)
+    return table, score, label
+
+
+def _notes(selection: Selection, score: Floats, label: Floats, target: float) -> Iterator[str]:
+    if not selection.calibrator:
+        yield "Every row is kept: calibration needs both an include and an exclude among the labelled, scored rows."
+    elif not selection.with_margin and (target == 1 or not selection.includes_needed):
+        yield f"Every row is kept: no sample can show a recall of {100 * target:g}%. Choose a lower target."
+    elif not selection.with_margin:
+        yield (
+            f"Every row is kept: the sample is too small for a 95% margin. A target of {100 * target:g}% needs about "
+            f"{selection.includes_needed} includes in it, and it has {selection.includes}. "
+            "Label more rows at random, or choose a lower target."
+        )
+    if selection.calibrator and len(set(selection.calibrator.y)) == 1:
+        yield "Includes do not score higher than excludes in the sample. Check the column and its direction."
+    if unscored := np.isnan(score).sum():
+        yield f"Rows with no score are kept: {unscored:,}."
+    if not np.isnan(label).any():
+        yield "Every row is labelled, so the threshold is set for new records like these."
+
+
+def _summary(selection: Selection, target: float) -> Iterator[str]:
+    yield f"Keep {selection.keep.sum():,} of {len(selection.keep):,} rows for a recall target of {100 * target:g}%."
+    if selection.with_margin and selection.calibrator:
+        yield (
+            f"The threshold is a score of {selection.with_margin.score}, which is a {selection.threshold:.1%} chance "
+            f"of inclusion ({selection.calibrator.kind} calibration, {selection.includes:,} includes)."
+        )
+    yield ""
+    yield _row("", "Lowest score", "Unlabelled kept", "Sample recall", "Sample precision")
+    for name, cut in (
+        ("95% margin", selection.with_margin),
+        ("No margin", selection.plain),
+        ("Raw 0.5", selection.raw),
+    ):
+        if cut:
+            yield _row(name, f"{cut.score:g}", cut.kept, cut.sample.recall, cut.sample.precision)
+
+
+def _split_summary(split: SplitReport | None) -> Iterator[str]:
+    if split is None:
+        yield f"The {NO_SPLIT}"
+        return
+    yield "Three-way split, with no margin: calibrated on {:,} rows, threshold from {:,}, tested on {:,}.".format(
+        *split.sizes
+    )
+    sides = {name: _figures(side) for name, side in (("Calibrated", split.after), ("Raw score", split.before)) if side}
+    names = {"tp": "Includes kept", "fn": "Includes missed", "tn": "Excludes dropped", "ece": "ECE"}
+    yield _row("", *sides)
+    for key in sides["Calibrated"]:
+        if key != "fp":  # The same count as the extra full texts.
+            yield _row(names.get(key, key.replace("_", " ").capitalize()), *(side[key] for side in sides.values()))
+
+
+def _row(name: str, *cells: str | float | None) -> str:
+    texts = ("–" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    return name.ljust(16) + "".join(text.rjust(18) for text in texts)
+
+
+def _counts(matrix: Confusion) -> dict[str, float | None]:
+    return {name: getattr(matrix, name) for name in ("recall", "precision", "f1", "specificity")} | asdict(matrix)
+
+
+def _figures(side: Assessment) -> dict[str, float | None]:
+    errors = {"extra_full_texts": side.extra_full_texts, "brier": side.brier, "ece": side.ece}
+    return {"threshold": side.threshold, **_counts(side.confusion), **errors}
+
+
+def _as_json(selection: Selection, split: SplitReport | None, target: float) -> dict[str, object]:
+    def described(cut: Cut | None) -> dict[str, object] | None:
+        return {"score": cut.score, "unlabelled_kept": cut.kept, "sample": _counts(cut.sample)} if cut else None
+
+    return {
+        "target": target,
+        "threshold": selection.threshold,
+        "calibrator": selection.calibrator and selection.calibrator.kind,
+        "includes": selection.includes,
+        "includes_needed": selection.includes_needed,
+        "with_margin": described(selection.with_margin),
+        "plain": described(selection.plain),
+        "raw": described(selection.raw),
+        "split": split
+        and {
+            "sizes": split.sizes,
+            "calibrated": _figures(split.after),
+            "raw": split.before and _figures(split.before),
+            "curves": {name: _listed(values) for name, values in asdict(split.curves).items()},
+        },
+        "probability": _listed(selection.probability),
+        "keep": selection.keep.tolist(),
+    }
+
+
+def _listed(values: Floats) -> list[float | None]:
+    return [None if np.isnan(value) else float(value) for value in values]
+
+
+def _write(path: Path, table: Table, selection: Selection) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*map(guarded, table.header), "calibrated_probability", "keep"])
+        for row, probability, keep in zip(table.rows, _listed(selection.probability), selection.keep, strict=True):
+            writer.writerow([*map(guarded, row), probability, int(keep)])
+
+
+def _draw(split: SplitReport | None, curves: Path | None, reliability: Path | None) -> None:
+    if split is None:
+        raise CommandError(f"There is nothing to draw: the {NO_SPLIT}")
+    from calibration import figures
+
+    try:
+        if curves:
+            figures.save(figures.threshold_curves(split.curves, split.after.threshold), curves)
+        if reliability:
+            before = split.before.reliability if split.before else None
+            figures.save(figures.reliability_diagram(before, split.after.reliability), reliability)
+    except ValueError as error:
+        raise CommandError(error) from error
