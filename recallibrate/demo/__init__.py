@@ -1,0 +1,1 @@
+"""A small review in which every study, author and journal is invented."""

@@ -1,0 +1,87 @@
+"""The embedded site: a web server on loopback, and a worker process for each group of queues."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from multiprocessing.process import BaseProcess
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.urls import get_resolver
+from filelock import FileLock, Timeout
+
+from recallibrate.cli import CommandError
+from recallibrate.worker import work_for_parent
+from recallibrate.wsgi import application
+from screening.jobs import sweep
+
+logger = logging.getLogger(__name__)
+
+# Refits have a process to themselves, so that neither an import nor an LLM run delays one.
+WORKERS = [("fit",), ("files", "llm")]
+FIRST_PORT = 8000
+MAX_REQUEST_BYTES = 2 * 10**9
+
+
+def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> None:
+    """Run until interrupted. `prepare` is called on the migrated database and returns the path to open first."""
+    try:
+        lock = FileLock(settings.DATA / "serve.lock").acquire(timeout=0)
+    except Timeout:
+        raise CommandError(f"a site is already running on the data in {settings.DATA}") from None
+    with lock, _listen(port) as listener:
+        call_command("migrate", verbosity=0)
+        first_path = prepare()
+        _ = get_resolver().url_patterns  # Imports every view now, not during the first request.
+        server = waitress.create_server(
+            application, sockets=[listener], threads=8, max_request_body_size=MAX_REQUEST_BYTES, ident=None
+        )
+        stopping = threading.Event()
+        keepers = [threading.Thread(target=_keep_working, args=(queues, stopping)) for queues in WORKERS]
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            for keeper in keepers:
+                keeper.start()
+            address = (settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}") + first_path
+            print(f"Data is kept in {settings.DATA}. Ctrl-C stops the site.", file=sys.stderr)
+            print(f"Recallibrate is at {address}", flush=True)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            server.run()
+        finally:
+            stopping.set()
+            for keeper in keepers:
+                keeper.join()
+
+
+def _listen(port: int | None) -> socket.socket:
+    for candidate in range(FIRST_PORT, FIRST_PORT + 20) if port is None else [port]:
+        try:
+            return socket.create_server(("127.0.0.1", candidate))
+        except (OSError, OverflowError) as error:
+            cause = error
+    raise CommandError(f"cannot listen on port {candidate} ({cause}); choose another with --port")
+
+
+def _keep_working(queues: Sequence[str], stopping: threading.Event) -> None:
+    """Keep one worker alive. Jobs are safe to interrupt, so stopping does not wait for them."""
+    alone = settings.BROKER_URL == "memory://"  # No other worker can hold a job of these queues.
+    while not stopping.is_set():
+        if alone:
+            sweep.release_all(queues, blame=True)
+        worker: BaseProcess = multiprocessing.get_context("spawn").Process(target=work_for_parent, args=(queues,))
+        worker.start()
+        while worker.is_alive() and not stopping.wait(0.2):
+            pass
+        worker.kill()
+        worker.join()
+        if not stopping.wait(1):
+            logger.error("The worker for %s ended with code %s; starting another", queues, worker.exitcode)
+    if alone:
+        sweep.release_all(queues, blame=False)

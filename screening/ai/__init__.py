@@ -1,0 +1,1 @@
+"""LLM endpoints and the runs that score records with them."""

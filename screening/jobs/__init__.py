@@ -1,0 +1,1 @@
+"""Background work. A job is a database row; a message only carries its id."""

@@ -1,0 +1,19 @@
+"""Where each kind of job runs. Handlers are named, not imported, so that the web process never loads a model."""
+
+from typing import NamedTuple
+
+from screening.models import Job
+
+
+class Kind(NamedTuple):
+    queue: str
+    handler: str
+
+
+KINDS: dict[str, Kind] = {
+    Job.Kind.REFIT: Kind("fit", "screening.scoring.refitting.refit_project"),
+    Job.Kind.IMPORT: Kind("files", "screening.uploads.importing.import_upload"),
+    Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
+    Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),
+}
+QUEUES = sorted({kind.queue for kind in KINDS.values()})

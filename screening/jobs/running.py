@@ -1,0 +1,81 @@
+"""Running a job. Any handler may be interrupted and run again, so each is idempotent."""
+
+import logging
+import time
+import uuid
+from collections.abc import Callable
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from screening.jobs.kinds import KINDS
+from screening.models import Job
+
+logger = logging.getLogger(__name__)
+
+BEAT_SECONDS = 5
+TURN_SECONDS = 10
+
+_claims: set[uuid.UUID] = set()
+
+
+class JobFailed(Exception):
+    """A cause that a user can act on."""
+
+
+class Claim:
+    """A handler's hold on its job."""
+
+    def __init__(self, job: Job) -> None:
+        self.project = job.project
+        self.subject = job.subject
+        self.row: QuerySet[Job] = Job.objects.filter(pk=job.pk, claim=job.claim)
+        self._began = time.monotonic()
+        self._first_report: tuple[float, int] | None = None
+
+    def report(self, done: int, total: int) -> None:
+        self._first_report = self._first_report or (time.monotonic(), done)
+        since, done_then = self._first_report
+        self.row.update(done=done, total=total)
+        if done > done_then:
+            self.row.update(seconds_left=(time.monotonic() - since) / (done - done_then) * (total - done))
+
+    @property
+    def turn_is_over(self) -> bool:
+        """Long work goes in turns, so that one project cannot keep the workers from another."""
+        return time.monotonic() - self._began > TURN_SECONDS
+
+    def come_back(self) -> None:
+        self.row.update(wanted=True)
+
+
+def run(job_id: int) -> None:
+    claim = uuid.uuid4()
+    waiting = Job.objects.filter(pk=job_id, wanted=True, claim=None)
+    if not waiting.update(wanted=False, claim=claim, beat_at=timezone.now()):
+        return  # Another worker has it, or the message came twice.
+    _claims.add(claim)
+    try:
+        error = _attempt(Job.objects.select_related("project").get(pk=job_id))
+        Job.objects.filter(pk=job_id, claim=claim).update(claim=None, sent_at=None, crashes=0, error=error)
+    finally:
+        _claims.discard(claim)
+
+
+def _attempt(job: Job) -> str:
+    try:
+        handler: Callable[[Claim], None] = import_string(KINDS[job.kind].handler)
+        handler(Claim(job))
+    except JobFailed as error:
+        return str(error)
+    except Exception as error:
+        logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        return f"An unexpected {type(error).__name__} stopped it. The site's log has the details."
+    return ""
+
+
+def beat() -> None:
+    """Show that this process's jobs are alive."""
+    if claims := list(_claims):
+        Job.objects.filter(claim__in=claims).update(beat_at=timezone.now())

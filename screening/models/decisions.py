@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.db import models
+
+from screening.models.accounts import User
+from screening.models.projects import Project
+from screening.models.records import Record
+
+
+class Decision(models.Model):
+    """Append-only: a change of mind and an undo are new rows."""
+
+    class Choice(models.TextChoices):
+        INCLUDE = "include"
+        EXCLUDE = "exclude"
+        MAYBE = "maybe"
+        UNDO = "undo"
+
+    token = models.UUIDField(unique=True)  # Made with the form, so that sending it twice counts once.
+    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions")
+    record = models.ForeignKey(Record, models.PROTECT, related_name="decisions")
+    reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
+    choice = models.CharField(max_length=10, choices=Choice)
+    reason = models.CharField(max_length=200, blank=True)
+    note = models.TextField(max_length=10_000, blank=True)
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undo")
+    overrules = models.BooleanField(default=False)  # A lead settled the record, having seen the earlier decisions.
+    entry = models.JSONField(null=True)  # The queue entry as it was served.
+    seconds = models.FloatField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(choice="undo") ^ models.Q(undoes=None), name="only_an_undo_undoes"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.get_choice_display()
+
+    def save(self, **options: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("Decisions are append-only.")
+        super().save(**options)
+
+
+class Hold(models.Model):
+    """A record is on one reviewer's screen, so the queue gives it to no one else."""
+
+    record = models.OneToOneField(Record, models.CASCADE, related_name="hold")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="holds")
+    reviewer = models.ForeignKey(User, models.CASCADE, related_name="+")
+    entry = models.JSONField()
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Record {self.record_id}"
+
+
+class Finish(models.Model):
+    """The lead ended screening. While this stands, the AI excludes every unread record."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="finishes")
+    lead = models.ForeignKey(User, models.PROTECT, related_name="+")
+    met = models.BooleanField()
+    statement = models.TextField()
+    explanation = models.TextField(blank=True)  # The lead's own words for stopping short.
+    evidence = models.JSONField()
+    fit = models.BinaryField()
+    passed = models.JSONField(default=list)  # Ids of the records that finishing short passed on unread.
+    created_at = models.DateTimeField(auto_now_add=True)
+    reopened_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project"], condition=models.Q(reopened_at=None), name="finished_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.statement

@@ -1,0 +1,39 @@
+from django.db import models
+
+from screening.models.projects import Project
+
+
+class Job(models.Model):
+    """One row for each piece of work, however often it is asked for: a burst of requests causes one run.
+
+    It waits while `wanted`, and runs while it has a `claim`. Both at once mean that it will run again.
+    """
+
+    class Kind(models.TextChoices):
+        IMPORT = "import", "Reading a file"
+        REFIT = "refit", "Ranking the records"
+        EMBED = "embed", "Adding sentence embeddings"
+        LLM = "llm", "Scoring with the LLM"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    subject = models.BigIntegerField(default=0)  # The id of the upload or run that it is about.
+    wanted = models.BooleanField(default=True, db_index=True)
+    sent_at = models.DateTimeField(null=True)
+    claim = models.UUIDField(null=True, db_index=True)
+    beat_at = models.DateTimeField(null=True)
+    crashes = models.IntegerField(default=0)
+    error = models.TextField(blank=True)
+    done = models.IntegerField(default=0)
+    total = models.IntegerField(default=0)
+    seconds_left = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "kind", "subject"], name="one_row_per_job")]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def active(self) -> bool:
+        return self.wanted or self.claim is not None

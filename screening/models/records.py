@@ -1,0 +1,90 @@
+import dataclasses
+import uuid
+
+from django.db import models
+
+from screening.models.accounts import User
+from screening.models.projects import Project
+from screening.references.reference import Reference
+
+REFERENCE_FIELDS = [field.name for field in dataclasses.fields(Reference)]
+
+
+def stored_name(upload: "Upload", filename: str) -> str:
+    """The user's file name is only ever text: it plays no part in a path."""
+    return f"{upload.project_id}/{uuid.uuid4().hex}"
+
+
+class Upload(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        IMPORTED = "imported"
+        REFUSED = "refused"
+        WITHDRAWN = "withdrawn"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    uploader = models.ForeignKey(User, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=stored_name)
+    digest = models.CharField(max_length=64)
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    cause = models.TextField(blank=True)
+    format = models.CharField(max_length=50, blank=True)
+    record_count = models.IntegerField(default=0)
+    without_abstract = models.IntegerField(default=0)
+    problems = models.JSONField(default=list)  # The place and cause of each bad entry, and whether it was kept.
+    field_names = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Status(models.TextChoices):
+    UNREAD = "unread", "Unread"
+    INCLUDE = "include", "Included"
+    EXCLUDE = "exclude", "Excluded"
+    MAYBE = "maybe", "Maybe"
+    CONFLICT = "conflict", "Conflict"
+    PASSED = "passed", "Passed on unread"
+
+
+class RecordQuerySet(models.QuerySet["Record"]):
+    def of(self, project: Project) -> "RecordQuerySet":
+        """An import writes in many short transactions; its records appear together when the last one ends."""
+        return self.filter(upload__project=project, upload__state=Upload.State.IMPORTED)
+
+    def read(self) -> "RecordQuerySet":
+        # A list rather than `exclude`, so that the index is searched and not scanned.
+        return self.filter(status__in=[status for status in Status if status != Status.UNREAD])
+
+
+class Record(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="records", db_index=False)
+    position = models.IntegerField()
+    # `status` and `decision` sum up the record's decisions; screening.queue.deciding keeps them true.
+    status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
+    decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    words = models.TextField()  # What a search looks through: each word once, without case or accents.
+    title = models.TextField()
+    abstract = models.TextField()
+    authors = models.JSONField(default=list)
+    year = models.IntegerField(null=True)
+    journal = models.TextField()
+    doi = models.TextField()
+    pmid = models.TextField()
+    source = models.CharField(max_length=20)
+    fields = models.JSONField(default=dict)  # Every field of the original entry, unchanged.
+
+    objects = RecordQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "position"], name="record_imported_once")]
+        indexes = [models.Index(fields=["upload", "status", "decision"], name="record_by_status")]
+
+    def __str__(self) -> str:
+        return self.title or "(No title)"
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(**{name: getattr(self, name) for name in REFERENCE_FIELDS})

@@ -1,0 +1,1 @@
+"""Projects, their criteria and their members."""

@@ -1,0 +1,53 @@
+"""Who may see what. Every project view goes through one of these decorators, and gets the member it is for."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from screening.models import Member, User
+
+View = Callable[..., HttpResponseBase]
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The middleware has already sent away anyone who is not."""
+    return cast(User, request.user)
+
+
+def _for(allowed: Callable[[Member], bool], refusal: str = "") -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
+            # To an outsider, a project looks the same as one that does not exist.
+            member = get_object_or_404(signed_in(request).memberships.select_related("project"), project=project_id)
+            if not allowed(member):
+                raise PermissionDenied(refusal)
+            return view(request, member, **arguments)
+
+        return guarded
+
+    return decorate
+
+
+for_members = _for(lambda member: True)
+for_leads = _for(lambda member: member.is_lead, "Only a lead of this project can do that.")
+for_admins = _for(lambda member: member.is_admin, "Only an admin of this project can do that.")
+
+
+def for_site_admins(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not signed_in(request).is_site_admin:
+            raise PermissionDenied("Only a site admin can do that.")
+        return view(request, **arguments)
+
+    return guarded
+
+
+def page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
+    return render(request, template, {"member": member, "project": member.project, **context})

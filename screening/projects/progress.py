@@ -1,0 +1,50 @@
+"""How far a project has come."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from django.db.models import Count, Sum
+
+from screening.models import Finish, Project, Record, Status, Upload
+
+ASSUMED_SECONDS = 30.0
+TIMED_DECISIONS_NEEDED = 20
+
+
+@dataclass(frozen=True)
+class Tally:
+    total: int
+    include: int = 0
+    exclude: int = 0
+    maybe: int = 0
+    conflict: int = 0
+    passed: int = 0
+
+    @property
+    def unsettled(self) -> int:
+        return self.maybe + self.conflict
+
+    @property
+    def read(self) -> int:
+        return self.include + self.exclude + self.unsettled
+
+    @property
+    def unread(self) -> int:
+        return self.total - self.read - self.passed
+
+
+def tally(project: Project) -> Tally:
+    total = project.uploads.filter(state=Upload.State.IMPORTED).aggregate(total=Sum("record_count", default=0))
+    counts = Record.objects.of(project).read().values_list("status").annotate(Count("pk"))
+    return Tally(**total, **{Status(status).value: count for status, count in counts})
+
+
+def standing_finish(project: Project) -> Finish | None:
+    return project.finishes.filter(reopened_at=None).defer("fit", "passed").first()
+
+
+def pace(project: Project) -> float:
+    """Seconds per record: the median of the team's latest decisions, which breaks do not inflate."""
+    timed = project.decisions.filter(seconds__isnull=False).order_by("-pk").values_list("seconds", flat=True)[:200]
+    seconds = [value for value in timed if value is not None]
+    return median(seconds) if len(seconds) >= TIMED_DECISIONS_NEEDED else ASSUMED_SECONDS

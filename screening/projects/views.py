@@ -1,0 +1,63 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from screening.jobs.requests import unfinished
+from screening.models import Member, Project
+from screening.projects import changes
+from screening.projects.access import for_members, page, signed_in
+from screening.projects.forms import CriteriaForm, ProjectForm
+from screening.projects.progress import tally
+from screening.recall.standing import standing
+
+CARD_FIELDS = ("title", "reasons", "include_terms", "exclude_terms")
+CRITERIA_FIELDS = ("question", "inclusion", "exclusion")
+
+
+def projects(request: HttpRequest) -> HttpResponse:
+    memberships = signed_in(request).memberships.select_related("project").order_by("-project")
+    return render(request, "projects/list.html", {"rows": [(each, tally(each.project)) for each in memberships]})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    form = ProjectForm(request.POST or None)
+    if form.is_valid():
+        member = changes.create_project(owner=signed_in(request), **form.cleaned_data)
+        return redirect("uploads", member.project_id)
+    return render(request, "projects/new.html", {"form": form})
+
+
+@for_members
+def home(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    jobs = list(unfinished(project))
+    return page(
+        request,
+        member,
+        "projects/home.html",
+        standing=standing(project),
+        jobs=jobs,
+        busy=any(job.active for job in jobs),
+        events=project.events.select_related("actor").order_by("-pk")[:50],
+    )
+
+
+@for_members
+def criteria(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST" and not member.is_lead:
+        raise PermissionDenied("Only a lead of this project can change its criteria.")
+    current = project.criteria
+    initial = {name: getattr(project, name) for name in CARD_FIELDS} | dict(
+        zip(CRITERIA_FIELDS, current.texts, strict=True)
+    )
+    form = CriteriaForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with transaction.atomic():
+            Project.objects.filter(pk=project.pk).update(**{name: form.cleaned_data[name] for name in CARD_FIELDS})
+            changes.revise_criteria(member, **{name: form.cleaned_data[name] for name in CRITERIA_FIELDS})
+        messages.success(request, "Saved.")
+        return redirect("criteria", project.pk)
+    return page(request, member, "projects/criteria.html", form=form, criteria=current)

@@ -1,0 +1,1 @@
+"""Serving records to reviewers and saving what they decide."""

@@ -1,0 +1,70 @@
+"""Giving each reviewer their next records, and no one else's."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from screening.models import Hold, Member, Project, Record, Status, StoredFit
+from screening.queue.entries import Entry
+
+HAND = 2  # The card on screen and the one behind it.
+HOLD = timedelta(minutes=30)
+LOOKAHEAD = 20
+
+
+@dataclass(frozen=True)
+class Deal:
+    new: list[Entry]
+    gone: list[int]  # Records in the reviewer's hand that someone else has decided or now holds.
+
+
+@transaction.atomic
+def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] = ()) -> Deal:
+    """Fill the hand. `unsent` are records whose decisions are still on their way from the browser."""
+    project, now = member.project, timezone.now()
+    head = StoredFit.objects.filter(project=project).values_list("head", flat=True).first() or []
+    entries = {entry[0]: Entry(*entry) for entry in head}
+    holds = list(project.holds.order_by("pk"))
+    taken = {hold.record_id for hold in holds if hold.reviewer_id != member.user_id and hold.until > now}
+    mine = {
+        hold.record_id: entries.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
+        for hold in holds
+        if hold.reviewer_id == member.user_id and (hold.until > now or hold.record_id in hand)
+    }
+    # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
+    candidates = {record: mine[record] for record in hand if record in mine} | mine
+    candidates |= {record: entry for record, entry in entries.items() if record not in mine and record not in taken}
+
+    kept, new = set[int](), list[Entry]()
+    for entry in _still_open(project, [entry for entry in candidates.values() if entry.record not in unsent]):
+        if entry.record in hand and entry.record in mine:
+            kept.add(entry.record)
+        elif len(kept) + len(new) >= HAND:
+            break
+        elif entry.record not in hand and hold(member, entry):
+            new.append(entry)
+    project.holds.filter(reviewer=member.user_id, record__in=kept).update(until=now + HOLD)
+    return Deal(new, [record for record in hand if record not in kept])
+
+
+def hold(member: Member, entry: Entry) -> bool:
+    """Claim a record, unless someone else holds it. The unique row decides a race."""
+    now = timezone.now()
+    Hold.objects.filter(record=entry.record, until__lte=now).delete()
+    held, _ = Hold.objects.get_or_create(
+        record_id=entry.record,
+        defaults={"project_id": member.project_id, "reviewer_id": member.user_id, "entry": entry, "until": now + HOLD},
+    )
+    return held.reviewer_id == member.user_id
+
+
+def _still_open(project: Project, entries: list[Entry]) -> Iterator[Entry]:
+    """The head is as old as the last refit, so people may have decided some of it since."""
+    for start in range(0, len(entries), LOOKAHEAD):
+        chunk = entries[start : start + LOOKAHEAD]
+        records = Record.objects.of(project).filter(pk__in=[entry.record for entry in chunk])
+        current = set(records.exclude(status=Status.PASSED).values_list("pk", "decision"))
+        yield from (entry for entry in chunk if (entry.record, entry.after) in current)

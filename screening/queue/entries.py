@@ -1,0 +1,54 @@
+"""A record's place in the queue, and what the AI made of it."""
+
+import math
+from typing import NamedTuple
+
+from calibration.fit import Fit, Lane, Rating
+
+SECOND_LOOK = "second_look"
+RETURNED = "returned"
+
+LANE_NAMES = {
+    "doubtful": "Low confidence",
+    "below": "Below the threshold",
+    "confirm": "Confident include",
+    "random": "Random draw",
+    "rest": "Beyond the target",
+    SECOND_LOOK: "Second look",
+    RETURNED: "Returned",
+}
+LANES = {lane: lane.name.lower() for lane in Lane}
+RATINGS = {rating: rating.name.replace("_", " ").title() for rating in Rating if rating != Rating.UNRATED}
+
+
+class Entry(NamedTuple):
+    """Stored as a JSON list, so new fields go last and have defaults."""
+
+    record: int
+    lane: str
+    verdict: str = ""  # The AI's "include" or "exclude"; blank when it has none, or must not show it.
+    probability: float | None = None
+    rating: str = ""
+    unscorable: bool = False
+    after: int | None = None  # The entry is spent once the record's decision is no longer this one.
+
+    @property
+    def lane_name(self) -> str:
+        return LANE_NAMES[self.lane]
+
+    def without_verdict(self) -> "Entry":
+        return self._replace(verdict="", probability=None, rating="")
+
+
+def entry_at(fit: Fit, at: int, *, unread: bool = True) -> Entry:
+    probability, rating = float(fit.probability[at]), RATINGS.get(fit.rating[at], "")
+    entry = Entry(
+        record=int(fit.review.ids[at]),
+        lane=LANES[fit.lane[at]],
+        verdict=("include" if fit.ai_includes[at] else "exclude") if rating else "",
+        probability=None if math.isnan(probability) else probability,
+        rating=rating,
+        unscorable=bool(fit.review.unscorable[at]),
+    )
+    # A random draw is evidence only if the AI cannot sway it.
+    return entry.without_verdict() if unread and entry.lane == "random" else entry

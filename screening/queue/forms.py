@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+
+from screening.models import Decision, Project
+
+MAX_ID = 2**63 - 1
+
+
+class Ids(forms.CharField):
+    """Record ids, separated by spaces."""
+
+    def clean(self, value: Any) -> list[int]:
+        return [forms.IntegerField(min_value=1, max_value=MAX_ID).clean(word) for word in super().clean(value).split()]
+
+
+class HandForm(forms.Form):
+    hand = Ids(required=False, max_length=2_000)
+    unsent = Ids(required=False, max_length=2_000)
+
+
+class UndoForm(forms.Form):
+    token = forms.UUIDField()
+
+
+class DecisionForm(forms.Form):
+    token = forms.UUIDField()
+    record = forms.IntegerField(min_value=1, max_value=MAX_ID)
+    choice = forms.ChoiceField(choices=[choice for choice in Decision.Choice.choices if choice[0] != "undo"])
+    reason = forms.CharField(max_length=200, required=False)
+    note = forms.CharField(max_length=20_000, required=False)  # The page allows 10,000; a line break may count twice.
+    seconds = forms.FloatField(min_value=0, required=False)
+
+
+class QueueForm(forms.Form):
+    order = forms.ChoiceField(choices=Project.Order.choices, widget=forms.RadioSelect, label="Order")
+    hide_verdicts = forms.BooleanField(required=False, label="Hide the AI's verdict on every card")

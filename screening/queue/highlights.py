@@ -1,0 +1,61 @@
+"""An abstract as it is read: in sections, with the project's terms marked."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+HEADING_WORDS = (
+    "aims?|analysis|background|conclusions?|context|criteria|design|discussion|evidence|findings|funding|hypothesis"
+    "|implications|importance|interpretation|interventions?|introduction|limitations|materials?|measurements"
+    "|measures?|methodology|methods?|objectives?|outcomes?|participants|patients|population|purpose|rationale"
+    "|registration|relevance|results?|selection|settings?|significance|sources|subjects|summary|synthesis"
+)
+# Up to five words that end in one of the above and a colon, at the start of a sentence.
+HEADING = re.compile(
+    r"(?:^|(?<=[.?!)\]]))\s?(?=[A-Z])"
+    rf"((?:[A-Za-z'’]{{1,20}}(?:,? |/| & )){{0,4}}(?i:{HEADING_WORDS})(?:\([sS]\))?) ?:\s*"
+)
+SMALL_WORDS = frozenset(
+    """about after against among amongst before being between compared comparison does during effect effective
+    effectiveness effects efficacy from have into more other over people review should studies study systematic than
+    that their there these they this those under using versus were what when where whether which with within without
+    """.split()  # noqa: SIM905
+)
+
+
+def suggest_terms(question: str) -> list[str]:
+    words = re.findall(r"[^\W\d_][\w-]{3,}", question.lower())
+    return [f"{word}*" for word in dict.fromkeys(words) if word not in SMALL_WORDS][:12]
+
+
+def sections(abstract: str) -> list[tuple[str, str]]:
+    """Pairs of heading and text. Nothing but a heading's colon is left out."""
+    found = []
+    for paragraph in filter(str.strip, abstract.splitlines()):
+        lead, *rest = HEADING.split(paragraph.strip())
+        found += [("", lead)] * bool(lead) + list(zip(rest[::2], rest[1::2], strict=True))
+    return found
+
+
+def marked(text: str, include_terms: Sequence[str], exclude_terms: Sequence[str]) -> SafeString:
+    parts, end = [], 0
+    for match in _pattern(tuple(include_terms), tuple(exclude_terms)).finditer(text):
+        parts += [
+            escape(text[end : match.start()]),
+            format_html('<mark class="{}">{}</mark>', match.lastgroup, match[0]),
+        ]
+        end = match.end()
+    return mark_safe("".join([*parts, escape(text[end:])]))
+
+
+@lru_cache(maxsize=64)
+def _pattern(include_terms: tuple[str, ...], exclude_terms: tuple[str, ...]) -> re.Pattern[str]:
+    def any_of(terms: tuple[str, ...]) -> str:
+        longest_first = sorted((term for term in terms if term.strip("*")), key=len, reverse=True)
+        return "|".join(re.escape(term.strip("*")) + r"\w*" * term.endswith("*") for term in longest_first) or "(?!)"
+
+    either = f"(?P<exclude>{any_of(exclude_terms)})|(?P<include>{any_of(include_terms)})"
+    return re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""The recall target, the evidence for it, and finishing the stage."""

@@ -1,0 +1,112 @@
+"""What a lead can do from the Recall page."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from calibration.sampling import in_sample, share_for
+from screening.models import Member, Project
+from screening.projects.access import for_leads, page
+from screening.projects.changes import change_rules
+from screening.projects.progress import standing_finish
+from screening.queue.head import second_looks
+from screening.recall import borrowing, finishing
+from screening.recall.forms import FinishForm, SampleForm, StopForm, TargetForm
+from screening.recall.standing import standing
+from screening.scoring.fits import latest_fit
+from screening.templatetags.figures import counted, percent
+from screening.validation import cleaned
+
+
+def _change(request: HttpRequest, member: Member, text: str, **fields: object) -> HttpResponse:
+    if standing_finish(member.project):
+        messages.error(request, "Screening is finished. Reopen it to change this.")
+    else:
+        change_rules(member, text, **fields)
+        messages.success(request, text)
+    return redirect("recall", member.project_id)
+
+
+@require_POST
+@for_leads
+def apply_target(request: HttpRequest, member: Member) -> HttpResponse:
+    target = cleaned(TargetForm(request.POST))["target"]
+    return _change(request, member, f"Set the recall target to {percent(target)}.", target=target)
+
+
+@require_POST
+@for_leads
+def choose_evidence(request: HttpRequest, member: Member) -> HttpResponse:
+    stop = Project.Stop(cleaned(StopForm(request.POST))["stop"])
+    return _change(request, member, f"Chose {stop.label} as the evidence for stopping.", stop=stop)
+
+
+@require_POST
+@for_leads
+def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
+    project, fit = member.project, latest_fit(member.project)
+    if fit is None:
+        raise Http404
+    # It can only grow: a sample that could be drawn again until it suits would not be random.
+    share = max(project.sample_share, share_for(fit.review.ids, project.seed, **cleaned(SampleForm(request.POST))))
+    size = int(in_sample(fit.review.ids, project.seed, share).sum())
+    return _change(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)
+
+
+@require_POST
+@for_leads
+def borrow(request: HttpRequest, member: Member, lender_id: int) -> HttpResponse:
+    for lender, check in borrowing.lenders(member).items():
+        if lender.pk == lender_id:
+            borrowing.borrow(member, lender, check)
+            return redirect("recall", member.project_id)
+    raise Http404
+
+
+@for_leads
+def finish(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            finishing.finish(member, **cleaned(FinishForm(request.POST)))
+            return redirect("project", member.project_id)
+        except finishing.NotNow as error:
+            messages.error(request, str(error))
+    now = standing(member.project)
+    if now.finish or now.fit is None:
+        return redirect("recall", member.project_id)
+    passing = 0 if now.can_finish else len(finishing.to_pass_on(now.fit))
+    return page(
+        request,
+        member,
+        "recall/finish.html",
+        standing=now,
+        passing=passing,
+        statement=finishing.statement(now, passing),
+        second_looks=len(second_looks(now.fit)),
+        form=FinishForm(request.POST or None),
+    )
+
+
+@require_POST
+@for_leads
+def reopen(request: HttpRequest, member: Member) -> HttpResponse:
+    finishing.reopen(member.project, member.user)
+    return redirect("recall", member.project_id)
+
+
+@require_POST
+@for_leads
+def pass_on(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        finishing.pass_on(member)
+    except finishing.NotNow as error:
+        messages.error(request, str(error))
+    return redirect("lanes", member.project_id)
+
+
+@require_POST
+@for_leads
+def take_back(request: HttpRequest, member: Member) -> HttpResponse:
+    finishing.take_back(member)
+    return redirect("lanes", member.project_id)

@@ -1,0 +1,99 @@
+"""The scores held against people's decisions, for the Recall page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from calibration import threshold, validation
+from calibration.fit import Fit
+from calibration.review import Bools, Floats, Ints, Label
+from calibration.sampling import in_sample
+from calibration.split import RAW_THRESHOLD, SplitReport, three_way
+from calibration.validation import Confusion, Curves
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A threshold on the LLM's raw score, and what it does."""
+
+    name: str
+    threshold: float
+    recall: float | None  # In the sample.
+    kept: int  # Of all records.
+
+
+@dataclass(frozen=True)
+class Check:
+    fit: Fit
+
+    @cached_property
+    def sample(self) -> Bools:
+        return in_sample(self.fit.review.ids, self.fit.rules.seed, self.fit.rules.sample_share)
+
+    @property
+    def sample_size(self) -> int:
+        return int(self.sample.sum())
+
+    @property
+    def sample_read(self) -> int:
+        return int((self.fit.review.label[self.sample] >= 0).sum())
+
+    @property
+    def sample_includes(self) -> int:
+        return int((self.fit.review.label[self.sample] == Label.INCLUDE).sum())
+
+    @cached_property
+    def on_sample(self) -> bool:
+        """A part-read sample is not random: the queue has already taken its likeliest records."""
+        return self.sample_includes > 0 and self.sample_read == self.sample_size
+
+    @cached_property
+    def label(self) -> Ints:
+        """The labels that the figures rest on."""
+        usable = ~np.isnan(self.fit.probability) & (self.sample if self.on_sample else True)
+        return np.where(usable, self.fit.review.label, Label.UNREAD)
+
+    @property
+    def size(self) -> int:
+        return int((self.label >= 0).sum())
+
+    @property
+    def has_llm(self) -> bool:
+        return not np.isnan(self.fit.review.llm).all()
+
+    @property
+    def raw(self) -> Confusion:
+        return validation.confusion(self.fit.raw >= RAW_THRESHOLD, self.label)
+
+    def at(self, cut: float) -> Confusion:
+        return validation.confusion(self.fit.probability >= cut, self.label)
+
+    @property
+    def errors(self) -> list[tuple[str, float, float]]:
+        scores = {"Raw score": self.fit.raw, "Calibrated": self.fit.probability}
+        return [(name, validation.brier(p, self.label), validation.ece(p, self.label)) for name, p in scores.items()]
+
+    def expected_curves(self) -> Curves:
+        label, probability = self.fit.review.label, self.fit.probability
+        return validation.curves(probability, np.where(label >= 0, label, probability))
+
+    def split(self, target: float) -> SplitReport | None:
+        return three_way(self.fit.raw, self.label, target, self.fit.rules.seed) if self.on_sample else None
+
+    def cuts(self, target: float) -> list[Cut]:
+        """The sampled threshold with its margin, where the sample allows one, beside the two that have none."""
+        if not (self.on_sample and self.has_llm):
+            return []
+        score: Floats = np.nan_to_num(self.fit.review.llm, nan=1)  # With no score, a record is always kept.
+        includes = score[self.label == Label.INCLUDE]
+        cuts = {
+            "With a 95% margin": threshold.sampled(includes, target, self.fit.rules.sample_share),
+            "Just meeting the target": threshold.plain(includes, target),
+            "The LLM's own answer": RAW_THRESHOLD,
+        }
+        return [
+            Cut(name, cut, validation.confusion(score >= cut, self.label).recall, int((score >= cut).sum()))
+            for name, cut in cuts.items()
+            if cut is not None
+        ]

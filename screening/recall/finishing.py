@@ -1,0 +1,117 @@
+"""Ending title and abstract screening, and taking that back. The AI's decisions are states, never votes."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from calibration import storage
+from calibration.fit import Fit, Lane
+from calibration.review import Label
+from screening.jobs.requests import request_refit
+from screening.models import Event, Finish, Member, Project, Record, Status, User
+from screening.projects.changes import log
+from screening.recall.standing import Standing, standing
+from screening.templatetags.figures import counted
+
+CHUNK = 500
+
+
+class NotNow(Exception):
+    """The cause, for the lead."""
+
+
+def unread_in(fit: Fit, *lanes: Lane) -> list[int]:
+    return fit.review.ids[(fit.review.label == Label.UNREAD) & np.isin(fit.lane, lanes)].tolist()  # type: ignore[no-any-return]
+
+
+def to_pass_on(fit: Fit) -> list[int]:
+    """What finishing short sends to full text unread: everything that the AI cannot be trusted to exclude."""
+    spared = np.isin(fit.lane, [Lane.DOUBTFUL, Lane.CONFIRM]) | fit.ai_includes | fit.review.unscorable
+    spared |= np.isnan(fit.probability)
+    return fit.review.ids[(fit.review.label == Label.UNREAD) & spared].tolist()  # type: ignore[no-any-return]
+
+
+def statement(now: Standing, passing: int) -> str:
+    """What was done, in words for a methods section."""
+    tally = now.tally
+    opening = "Screening met its recall target." if now.can_finish else "Screening ended short of its recall target."
+    parts = [
+        f"{opening} {now.reason}",
+        f"People read {tally.read:,} of {counted(tally.total, 'record')}.",
+        f"The AI excluded {tally.unread - passing:,} unread.",
+    ]
+    if now.evidence and now.evidence.supports and not now.can_finish and not now.rests_on_stale_scores:
+        parts.insert(1, f"But {counted(now.evidence.waiting, 'record')} that it needs read or settled had not been.")
+    if passed := tally.passed + passing:
+        parts.append(f"{passed:,} went on to full text unread.")
+    if tally.unsettled:
+        parts.append(f"{tally.unsettled:,} remained Maybe or in conflict, and were not excluded.")
+    return " ".join(parts)
+
+
+@transaction.atomic
+def finish(member: Member, *, explanation: str = "") -> Finish:
+    """Without supporting evidence, it takes the lead's explanation."""
+    now, fit = _settled(member.project)
+    if not now.can_finish and not explanation:
+        raise NotNow("The evidence does not support the target. To finish all the same, say why.")
+    passed = [] if now.can_finish else to_pass_on(fit)
+    ended = Finish.objects.create(
+        project=member.project,
+        lead=member.user,
+        met=now.can_finish,
+        statement=statement(now, len(passed)),
+        explanation=explanation,
+        evidence={"target": fit.rules.target, "threshold": fit.threshold, **asdict(fit.evidence), **asdict(now.tally)},
+        fit=storage.to_bytes(fit),
+        passed=passed,
+    )
+    _move(member.project, passed, Status.UNREAD, Status.PASSED)
+    log(member, f"Finished screening. {ended.statement}")
+    return ended
+
+
+@transaction.atomic
+def reopen(project: Project, actor: User, cause: str = "") -> None:
+    if ended := project.finishes.filter(reopened_at=None).defer("fit").first():
+        project.finishes.filter(pk=ended.pk).update(reopened_at=timezone.now())
+        _move(project, ended.passed, Status.PASSED, Status.UNREAD)
+        text = f"Screening reopened, as {cause}." if cause else "Reopened screening."
+        Event.objects.create(project=project, actor=actor, text=text)
+
+
+@transaction.atomic
+def pass_on(member: Member) -> None:
+    ids = unread_in(_settled(member.project)[1], Lane.CONFIRM)
+    _move(member.project, ids, Status.UNREAD, Status.PASSED)
+    log(member, f"Passed {counted(len(ids), 'confident include')} on to full text unread.")
+
+
+@transaction.atomic
+def take_back(member: Member) -> None:
+    reopen(member.project, member.user, "records passed on were taken back")
+    count = Record.objects.of(member.project).filter(status=Status.PASSED).update(status=Status.UNREAD)
+    request_refit(member.project)
+    log(member, f"Took {counted(count, 'record')} back from full text into the queue.")
+
+
+def _settled(project: Project) -> tuple[Standing, Fit]:
+    """The standing, if its fit knows every decision."""
+    Project.objects.select_for_update().get(pk=project.pk)
+    now = standing(project)
+    if now.finish:
+        raise NotNow("Screening is finished already.")
+    if now.pending:
+        raise NotNow(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
+    if now.fit is None:
+        raise NotNow("There are no records yet.")
+    return now, now.fit
+
+
+def _move(project: Project, ids: Sequence[int], old: Status, new: Status) -> None:
+    for start in range(0, len(ids), CHUNK):
+        Record.objects.filter(pk__in=ids[start : start + CHUNK], status=old).update(status=new)
+    request_refit(project)

@@ -1,0 +1,63 @@
+"""The Recall page, and the part of it that follows the slider."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from calibration.figures import marker_position
+from calibration.fit import Fit
+from calibration.outlook import outlook
+from calibration.threshold import includes_needed
+from screening.models import Member, Project
+from screening.projects.access import for_members, page
+from screening.projects.progress import pace
+from screening.queue.head import second_looks
+from screening.recall.borrowing import lenders
+from screening.recall.checking import Check
+from screening.recall.forms import LOWEST_TARGET, TargetForm
+from screening.recall.standing import standing
+from screening.scoring.fits import latest_fit
+from screening.validation import cleaned
+
+
+@for_members
+def recall(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    now = standing(project)
+    if now.fit is None:
+        return page(request, member, "recall/empty.html", standing=now)
+    preview = _preview(project, now.fit, project.target)
+    return page(
+        request,
+        member,
+        "recall/page.html",
+        **preview,
+        standing=now,
+        lowest_target=LOWEST_TARGET,
+        split=preview["check"].split(project.target),
+        cuts=preview["check"].cuts(project.target),
+        includes_needed=includes_needed(project.target, project.sample_share),
+        second_looks=len(second_looks(now.fit)),
+        lenders=lenders(member) if member.is_lead else {},
+    )
+
+
+@for_members
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    fit = latest_fit(member.project)
+    if fit is None:
+        raise Http404
+    return page(
+        request, member, "recall/moved.html", **_preview(member.project, fit, **cleaned(TargetForm(request.GET)))
+    )
+
+
+def _preview(project: Project, fit: Fit, target: float) -> dict[str, Any]:
+    ahead, check = outlook(fit, target), Check(fit)
+    context = {"fit": fit, "outlook": ahead, "check": check, "pace": pace(project)}
+    if ahead.threshold is not None:
+        context |= {
+            "confusion": check.at(ahead.threshold),
+            "marker": [f"{share:.2%}" for share in marker_position(ahead.threshold)],
+        }
+    return context

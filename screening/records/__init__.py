@@ -1,0 +1,1 @@
+"""Searching, reading and exporting a project's records."""

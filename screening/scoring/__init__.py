@@ -1,0 +1,1 @@
+"""The built-in model's jobs, and the fit they leave behind."""

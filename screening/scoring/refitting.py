@@ -1,0 +1,76 @@
+"""The job that reads a project's decisions, refits its model and stores the new head of the queue."""
+
+import uuid
+from typing import cast
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from calibration import storage
+from calibration.refit import refit
+from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop
+from screening.ai.runs import current_run
+from screening.jobs.running import Claim
+from screening.models import Project, Record, Run, Status, StoredFit
+from screening.queue.head import head_of
+from screening.scoring.features import corpus
+from screening.scoring.fits import latest_fit, positions
+
+LABELS: dict[str, Label] = {
+    Status.INCLUDE: Label.INCLUDE,
+    Status.EXCLUDE: Label.EXCLUDE,
+    Status.MAYBE: Label.UNSETTLED,
+    Status.CONFLICT: Label.UNSETTLED,
+    Status.PASSED: Label.PASSED,
+}
+
+
+def refit_project(claim: Claim) -> None:
+    project = claim.project
+    records = corpus(project)
+    if records is None:
+        StoredFit.objects.filter(project=project).delete()
+        return
+    run = current_run(project)
+    fit = refit(records.features, _review(project, records.ids, run), _rules(project, run), latest_fit(project))
+    stored = StoredFit(
+        project=project,
+        stamp=uuid.uuid4(),
+        fitted_at=timezone.now(),
+        embedded=records.embedded,
+        can_finish=fit.evidence.can_finish,
+        head=head_of(fit),
+        data=storage.to_bytes(fit),
+    )
+    with transaction.atomic():
+        if claim.row.exists():  # A worker that was given up for dead must not overwrite its successor's draws.
+            stored.save()
+
+
+def _review(project: Project, ids: Ints, run: Run | None) -> Review:
+    label, turn = np.full(len(ids), Label.UNREAD, np.int8), np.zeros(len(ids), np.int64)
+    if read := list(Record.objects.of(project).read().values_list("pk", "status", "decision")):
+        rows = np.array([(pk, LABELS[status], decision or 0) for pk, status, decision in read])
+        at = positions(ids, rows[:, 0])
+        label[at[at >= 0]], turn[at[at >= 0]] = rows[at >= 0, 1:].T
+
+    llm, asked = np.full(len(ids), np.nan), np.zeros(len(ids), bool)
+    if run and (answers := list(run.answers.values_list("record", "probability"))):
+        rows = np.array(answers, float)
+        at = positions(ids, rows[:, 0].astype(np.int64))
+        llm[at[at >= 0]], asked[at[at >= 0]] = rows[at >= 0, 1], True
+    return Review(ids=ids, label=label, turn=turn, llm=llm, unscorable=asked & np.isnan(llm))
+
+
+def _rules(project: Project, run: Run | None) -> Rules:
+    lent = project.borrowed
+    return Rules(
+        target=project.target,
+        order=cast(Order, project.order),
+        stop=cast(Stop, project.stop),
+        seed=project.seed,
+        sample_share=project.sample_share,
+        scorer=run.scorer if run else "",
+        borrowed=Borrowed(lent["llm"], lent["label"]) if lent and run and lent["scorer"] == run.scorer else None,
+    )

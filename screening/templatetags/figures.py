@@ -1,0 +1,44 @@
+"""How numbers are written, on every page and in every statement."""
+
+import math
+
+from django import template
+
+register = template.Library()
+
+UNKNOWN = "–"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Never rounded to a certainty that it does not have."""
+    if share is None or share == "" or math.isnan(share):  # type: ignore[comparison-overlap]
+        return UNKNOWN
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    return f"{share:.1%}".replace(".0%", "%") if share < 0.1 or share > 0.99 else f"{share:.0%}"
+
+
+@register.filter
+def at_least(share: float | None) -> str:
+    """A lower bound, rounded down, so that it never seems to reach a target that it misses."""
+    return UNKNOWN if share is None else f"{math.floor(share * 1000 + 1e-6) / 10:g}%"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    if seconds < 59.5:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 3570 else f"{seconds / 3600:,.1f} h"
+
+
+@register.filter
+def times(count: float, factor: float) -> float:
+    return count * factor
+
+
+@register.filter
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

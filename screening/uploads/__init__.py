@@ -1,0 +1,1 @@
+"""Reference files on their way into a project."""

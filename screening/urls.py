@@ -1,0 +1,67 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from screening.accounts import views as accounts
+from screening.ai import endpoints
+from screening.ai import views as ai
+from screening.jobs import views as jobs
+from screening.projects import team
+from screening.projects import views as projects
+from screening.queue import lanes
+from screening.queue import views as queue
+from screening.recall import actions, figures
+from screening.recall import views as recall
+from screening.records import views as records
+from screening.uploads import views as uploads
+
+project_patterns = [
+    path("", projects.home, name="project"),
+    path("criteria/", projects.criteria, name="criteria"),
+    path("team/", team.team, name="team"),
+    path("team/invite/", team.invite, name="invite"),
+    path("team/invitations/<int:invitation_id>/revoke/", team.revoke, name="revoke"),
+    path("team/<int:member_id>/", team.change_member, name="change-member"),
+    path("import/", uploads.uploads, name="uploads"),
+    path("import/add/", uploads.add, name="add-uploads"),
+    path("import/<int:upload_id>/withdraw/", uploads.withdraw, name="withdraw"),
+    path("ai/", ai.overview, name="ai"),
+    path("ai/start/", ai.start, name="start-run"),
+    path("ai/pause/", ai.pause, name="pause-run"),
+    path("screen/", queue.screen, name="screen"),
+    path("screen/refill/", queue.refill, name="refill"),
+    path("screen/decide/", queue.decide, name="decide"),
+    path("screen/undo/", queue.undo, name="undo"),
+    path("queue/", lanes.lanes, name="lanes"),
+    path("queue/pass-on/", actions.pass_on, name="pass-on"),
+    path("queue/take-back/", actions.take_back, name="take-back"),
+    path("recall/", recall.recall, name="recall"),
+    path("recall/preview/", recall.preview, name="preview"),
+    path("recall/target/", actions.apply_target, name="apply-target"),
+    path("recall/evidence/", actions.choose_evidence, name="choose-evidence"),
+    path("recall/sample/", actions.order_sample, name="order-sample"),
+    path("recall/borrow/<int:lender_id>/", actions.borrow, name="borrow"),
+    path("recall/finish/", actions.finish, name="finish"),
+    path("recall/reopen/", actions.reopen, name="reopen"),
+    path("recall/<slug:name>.<slug:extension>", figures.figure, name="figure"),
+    path("records/", records.records, name="records"),
+    path("records/<int:record_id>/", records.record, name="record"),
+    path("records/export.<slug:extension>", records.download, name="export"),
+    path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
+]
+
+urlpatterns = [
+    path("", projects.projects, name="projects"),
+    path("projects/new/", projects.new_project, name="new-project"),
+    path("projects/<int:project_id>/", include(project_patterns)),
+    path("join/<str:token>/", team.join, name="join"),
+    path("setup/<str:token>/", accounts.setup, name="setup"),
+    path("enter/<int:user_id>/<str:token>/", accounts.enter, name="enter"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("endpoints/", endpoints.endpoints, name="endpoints"),
+    path("endpoints/new/", endpoints.edit, name="new-endpoint"),
+    path("endpoints/<int:endpoint_id>/", endpoints.edit, name="edit-endpoint"),
+    path("endpoints/<int:endpoint_id>/test/", endpoints.test, name="test-endpoint"),
+    path("endpoints/<int:endpoint_id>/remove/", endpoints.remove, name="remove-endpoint"),
+]

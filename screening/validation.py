@@ -1,0 +1,11 @@
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.forms import Form
+
+
+def cleaned(form: Form) -> dict[str, Any]:
+    """The values of a form that the page's own controls keep valid, so that there is no error to show beside it."""
+    if not form.is_valid():
+        raise BadRequest(form.errors.as_text())
+    return form.cleaned_data

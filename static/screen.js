@@ -1,0 +1,118 @@
+// The screening page. A key shows the next card at once; the decision follows through the outbox, in order.
+
+import { Outbox } from "./outbox.js";
+
+const RETRY_MS = 1500;
+const SLOW_MS = 3000;
+
+const byId = (id) => document.getElementById(id);
+const [deck, note, alarm, help, keysOn] = ["deck", "note", "unsaved", "help", "keys-on"].map(byId);
+const outbox = new Outbox(deck.dataset.owner);
+let shown, shownAt, sending, timer;
+
+const unsent = () => outbox.messages.flatMap(({ values }) => values.record ?? []);
+const undoing = () => outbox.messages.some(({ action }) => action === "undo");
+
+function showTopCard() {
+  const seen = new Set(unsent());
+  for (const card of [...deck.children]) {
+    if (seen.has(card.dataset.record)) card.remove();
+    seen.add(card.dataset.record);
+  }
+  if (deck.firstElementChild === shown) return;
+  if (shown) shown.dataset.note = note.value;
+  shown = deck.firstElementChild;
+  shownAt = performance.now();
+  note.value = shown?.dataset.note ?? "";
+  byId("note-field").hidden = !note.value;
+  shown?.querySelector("h2").focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function decide({ choice, reason = "" }) {
+  if (!shown || undoing()) return; // During an undo, the card on screen is about to change.
+  const { record, token } = shown.dataset;
+  const seconds = ((performance.now() - shownAt) / 1000).toFixed(1);
+  outbox.add("decide", { record, token, choice, reason, note: note.value, seconds });
+  const said = { include: "Included", exclude: "Excluded", maybe: "Maybe" }[choice];
+  byId("said").textContent = `${said}${reason && ` (${reason})`}: ${shown.querySelector("h2").textContent}`;
+  showTopCard();
+  send();
+}
+
+const actions = {
+  undo() {
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    outbox.add("undo", { token: Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("") });
+    send();
+  },
+  note() {
+    byId("note-field").hidden = false;
+    note.focus();
+  },
+  help: () => help.showModal(),
+};
+
+function send() {
+  if (sending) return;
+  clearTimeout(timer);
+  sending = outbox.messages[0] ?? { action: "refill" };
+  timer = setTimeout(() => warn("network"), SLOW_MS);
+  const hand = [...deck.children].map((card) => card.dataset.record);
+  const later = outbox.messages.slice(1).flatMap(({ values }) => values.record ?? []);
+  htmx
+    .ajax("POST", `${deck.dataset.url}${sending.action}/`, {
+      source: deck,
+      target: deck,
+      swap: sending.action === "undo" ? "afterbegin" : "beforeend",
+      values: { ...sending.values, hand: hand.join(" "), unsent: later.join(" ") },
+    })
+    .catch(() => {}); // htmx:afterRequest hears of every failure.
+}
+
+deck.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  const saved = xhr.status === 200;
+  if (saved && sending.values) outbox.remove(sending);
+  sending = null;
+  clearTimeout(timer);
+  warn(saved ? null : { 400: "refused", 401: "session", 403: "session", 404: "refused" }[xhr.status] ?? "network");
+  showTopCard();
+  if (outbox.messages.length || !shown) timer = setTimeout(send, saved && outbox.messages.length ? 0 : RETRY_MS);
+});
+
+deck.addEventListener("gone", ({ detail }) => {
+  for (const record of detail.records) deck.querySelector(`[data-record="${record}"]`)?.remove();
+});
+
+function warn(cause) {
+  const count = outbox.messages.length;
+  alarm.hidden = !cause;
+  alarm.querySelector("[data-count]").textContent = count ? `${count} decision${count > 1 ? "s" : ""} not saved yet.` : "";
+  for (const text of alarm.querySelectorAll("[data-cause]")) text.hidden = text.dataset.cause !== cause;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-key]")?.dataset;
+  if (button) button.choice ? decide(button) : actions[button.action]();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target === note) {
+    if (event.key === "Escape") shown?.querySelector("h2").focus({ preventScroll: true });
+    return;
+  }
+  // A key held down would decide on records that no one has read.
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || help.open || !keysOn.checked) return;
+  const button = document.querySelector(`button[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  if (button) {
+    event.preventDefault();
+    button.click();
+  }
+});
+
+keysOn.checked = !localStorage.getItem("keys-off");
+keysOn.addEventListener("change", () => localStorage.setItem("keys-off", keysOn.checked ? "" : "1"));
+addEventListener("beforeunload", (event) => !alarm.hidden && outbox.messages.length && event.preventDefault());
+
+showTopCard();
+if (outbox.messages.length || !shown) send();
