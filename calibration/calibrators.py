@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
+from calibration.logistic import Normal, posterior
 from calibration.review import Floats
 
 ISOTONIC_FROM = 50  # Records of the rarer class. See docs/calibration.md for the measurement.
@@ -105,22 +106,7 @@ def _ends(probability: Floats) -> tuple[float, float]:
 
 
 def _logistic(x: Floats, y: Floats, w: Floats, intercept: float) -> tuple[float, float]:
-    """Intercept and slope by Newton's method, halving any step that overshoots."""
-    design, ridge = np.stack([np.ones(len(x)), x]), np.array([0, RIDGE])
-
-    def loss(line: Floats) -> float:
-        z = line @ design
-        return float(w @ (np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - y * z) + ridge @ line**2 / 2)
-
-    line = np.array([intercept, 0.0])
-    best = loss(line)
-    for _ in range(50):
-        p = expit(line @ design)
-        curvature = (design * (w * p * (1 - p))) @ design.T + np.diag(ridge + 1e-12)
-        step = np.linalg.solve(curvature, design @ (w * (p - y)) + ridge * line)
-        while (tried := loss(line - step)) > best and np.abs(step).max() > 1e-6:
-            step /= 2
-        line, best = line - step, tried
-        if np.abs(step).max() < 1e-4:
-            break
+    """Intercept and slope, with a ridge on the slope alone."""
+    prior = Normal(np.array([intercept, 0.0]), np.diag([1e-12, RIDGE]))
+    line = posterior(np.column_stack([np.ones(len(x)), x]), y, prior, w).mean  # type: ignore[arg-type]
     return float(line[0]), float(line[1])
