@@ -2,6 +2,7 @@
 
 import html.entities
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _BLOCKS = "p|br|div|h[1-6]|li|ul|ol|tr|sec|title|abstract|abstracttext|list|list-item|para"
@@ -13,13 +14,16 @@ _INLINE_TAG = re.compile(rf"</?(?:(?:jats|mml|ce):[\w-]+|{_INLINE}){_ATTRIBUTES}
 _EXPONENT = re.compile(r"(?<=\d)<(?:jats:)?sup>([-−+]?[0-9]+)</(?:jats:)?sup>", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
 _PLACEHOLDER = re.compile(
-    r"\W*(?:n/?a|nan|null|none|not available|(?:no abstract|abstract (?:is )?(?:not |un))"
+    r"\W*(?:n/?a|nan|null|none|not available|"
+    r"(?:no (?:abstract|title|author names?|authors listed)|abstract (?:is )?(?:not |un))"
     r"(?: ?(?:is )?(?:available|provided|found))?(?: for this (?:article|item|record))?)?\W*",
     re.IGNORECASE,
 )
-_NOTICE = re.compile(r"(?:Copyright (?:of .{1,300} is the property of|©|\(c\)|\d{4})|© ?\d{4})", re.IGNORECASE)
+_NOTICE = re.compile(
+    r"Copyright of .{1,300} is the property of .{1,900}|(?:Copyright (?:©|\(c\)|\d{4})|© ?\d{4}).{0,100}"
+)
 _DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+)*/[^\s\"]+")
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}|Jr\.?|Sr\.?")
@@ -41,7 +45,7 @@ def plain_text(text: str) -> str:
             text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
         if text == before:
             break
-    return "" if len(text) < 60 and _PLACEHOLDER.fullmatch(text) else text.strip()
+    return "" if len(text) < 60 and _PLACEHOLDER.fullmatch(text) else unicodedata.normalize("NFC", text.strip())
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -55,10 +59,8 @@ def one_line(text: str) -> str:
 
 def abstract_of(values: list[str]) -> str:
     """Every section and language once, without the copyright notices that some databases list as further abstracts."""
-    parts = list(dict.fromkeys(filter(None, map(plain_text, values))))
-    if len(parts) > 1:
-        parts = [part for part in parts if not _NOTICE.match(part)] or parts
-    return "\n".join(parts)
+    parts = dict.fromkeys(filter(None, map(plain_text, values)))
+    return "\n".join(line for part in parts for line in part.split("\n") if not _NOTICE.fullmatch(line))
 
 
 def doi_in(text: str) -> str:

@@ -1,5 +1,6 @@
 """A file's bytes and text, and the refusal of what cannot hold references."""
 
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +21,7 @@ CUT_SHORT = "The record has no end, so the file may have been cut short here. Ch
 UNPACK = "Unpack it and choose the files inside."
 
 # Left to choose among every code page, the library takes most Western European files for Central European ones.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030"]
 _OTHER_KINDS = (
     (rb"\s*%PDF-", "a PDF", EXPORT),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)", "an image", EXPORT),
@@ -45,8 +46,10 @@ def load(path: Path) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, with every line ending in a line feed."""
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    # The matches come best first, but bytes are never valid UTF-8 by chance, however odd the text looks.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None or match.chaos > 1:
         raise Unreadable(f"The file is not text, or it is damaged. {EXPORT}")
     # Files joined end to end have byte-order marks in the middle.
     text = str(match).replace("\ufeff", "").replace("\0", "")

@@ -115,4 +115,5 @@ def _swallows(lines: list[str], cells: list[str], previous: list[str], separator
         return False
     # Paragraphs can hold the right number of commas by chance, but not an id or a year in the right column too.
     numbered = [at for at, cell in enumerate((previous or alone[0])[:width]) if cell.isdigit()]
-    return (separator == "\t" and width > 2) or any(all(row[at].isdigit() for row in alone) for at in numbered)
+    tabbed = separator == "\t" and width > 2 and all(sum(map(bool, row)) > 2 for row in alone)
+    return tabbed or any(all(row[at].isdigit() for row in alone) for at in numbered)

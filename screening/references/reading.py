@@ -28,7 +28,7 @@ def read(path: Path) -> Reading:
     reading = _read(path)
     if not reading.references:
         first = "".join(f" On {problem.place}: {problem.cause}" for problem in reading.problems[:1])
-        raise Unreadable(f"The file looks like {reading.format}, but holds no record that can be read.{first} {EXPORT}")
+        raise Unreadable(f"The file ({reading.format}) holds no record that can be read.{first} {EXPORT}")
     return reading
 
 
@@ -47,8 +47,8 @@ def _from_table(table: Table) -> Reading:
     table.require_titles()
     entries = (Entry(place, table.fields(row)) for place, row in zip(table.places, table.rows, strict=True))
     reading = _collect(table.format, "table", column_names(tuple(table.header)), entries)
-    left_out = {problem.place for problem in reading.problems}
-    reading.problems += [problem for problem in table.problems if problem.place not in left_out]
+    listed = {problem.place for problem in reading.problems}
+    reading.problems += [problem for problem in table.problems if problem.place not in listed]
     reading.problems.sort(key=lambda problem: (len(problem.place), problem.place))
     return reading
 
@@ -62,10 +62,11 @@ def _collect(format: str, source: str, names: Names, entries: Iterable[Entry | P
             reading.problems.append(entry)
             continue
         reference = interpret(source, entry.fields, names)
-        if not (reference.title or reference.abstract or reference.doi or reference.pmid):
-            reading.problems.append(Problem(entry.place, f"There is no title, abstract or DOI. {entry.flaw}".strip()))
-            continue
-        reading.references.append(reference)
-        if entry.flaw:
-            reading.problems.append(Problem(entry.place, entry.flaw, kept=True))
+        has_text = bool(reference.title or reference.abstract)
+        # With no text, a record is still a search hit if someone can look it up.
+        kept = has_text or bool(reference.doi or reference.pmid or (reference.authors and reference.year))
+        if kept:
+            reading.references.append(reference)
+        if cause := entry.flaw if has_text else f"There is no title or abstract. {entry.flaw}".strip():
+            reading.problems.append(Problem(entry.place, cause, kept))
     return reading

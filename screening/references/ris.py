@@ -45,7 +45,7 @@ def entries(text: str) -> Iterator[Entry]:
             if tag == "ER":
                 continue
         if not fields:
-            start, regular = number, line[2:6] == "  - "
+            start, regular = number, line.startswith(f"{tag}  - ")
         values = fields.setdefault(sys.intern(tag), [])
         values.append(value)
     if fields:

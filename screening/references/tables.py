@@ -17,6 +17,7 @@ from .reference import Fields, Problem, Reference
 _FORMATS = {",": "CSV", ";": "CSV (semicolons)", "\t": "Tab-separated table", "|": "CSV (bars)"}
 _BLANK = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 _NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 _LABELS = {
     **dict.fromkeys(("1", "yes", "y", "true", "include", "included", "relevant"), 1),
     **dict.fromkeys(("0", "no", "n", "false", "exclude", "excluded", "irrelevant", "not relevant"), 0),
@@ -141,6 +142,9 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
     if len(short) > 3 and len(short) > len(table.rows) / 10:
         short = [problem for problem in short[-1:] if problem.place == table.places[-1]]
     table.problems += short
+    if table.rows and _TOTAL.fullmatch(next(filter(None, table.rows[-1]))):
+        table.rows.pop()
+        table.problems.append(Problem(table.places.pop(), "The row holds totals, not a record. Delete it."))
     return table
 
 

@@ -43,6 +43,7 @@ def _check_archive(data: bytes) -> None:
 
 
 def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | Problem]]:
+    # With defusedxml installed, openpyxl refuses XML entities.
     from openpyxl import load_workbook
 
     sheets = []
