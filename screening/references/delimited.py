@@ -98,7 +98,7 @@ def _rows(lines: list[str], at: int, separator: str, width: int) -> Iterator[Row
             yield Problem(f"line {at}", 'A quotation mark (") is unmatched, or the file was cut short in this row.')
             continue
         yield at, cells
-        if separator != "\t" and line.count('"') % 2:
+        if line.count('"') % 2:
             yield Problem(f"line {at}", 'A quotation mark (") is unmatched, so the row may be cut short.', kept=True)
 
 

@@ -63,10 +63,11 @@ def _collect(format: str, source: str, names: Names, entries: Iterable[Entry | P
             continue
         reference = interpret(source, entry.fields, names)
         has_text = bool(reference.title or reference.abstract)
+        missing = "" if reference.title else "There is no title." if has_text else "There is no title or abstract."
         # With no text, a record is still a search hit if someone can look it up.
         kept = has_text or bool(reference.doi or reference.pmid or (reference.authors and reference.year))
         if kept:
             reading.references.append(reference)
-        if cause := entry.flaw if has_text else f"There is no title or abstract. {entry.flaw}".strip():
+        if cause := f"{missing} {entry.flaw}".strip():
             reading.problems.append(Problem(entry.place, cause, kept))
     return reading
