@@ -95,7 +95,8 @@ class Client:
                 return self._once(send, shape)
             except Transient as error:
                 if attempt >= self._attempts:
-                    raise Halted(f"{error} Tried {attempt} times." if attempt > 1 else str(error)) from None
+                    cause = f"{error} Tried {attempt} times." if attempt > 1 else str(error)
+                    raise Halted(cause, may_be_record=error.may_be_record) from None
                 # Jitter keeps threads that failed together from returning together.
                 backoff = FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1)
                 wait = backoff if error.wait is None else error.wait

@@ -2,14 +2,18 @@
 
 
 class Halted(Exception):
-    """Nothing more can be asked until someone acts."""
+    """Nothing more can be asked until someone acts, unless the cause `may_be_record` and others still work."""
+
+    def __init__(self, message: str, *, may_be_record: bool = False) -> None:
+        super().__init__(message)
+        self.may_be_record = may_be_record
 
 
 class Rejected(Halted):
     """The server does not accept the request's options. `complaint` is its own words, for the probe to adapt to."""
 
     def __init__(self, message: str, complaint: str = "") -> None:
-        super().__init__(message)
+        super().__init__(message, may_be_record=True)
         self.complaint = complaint
 
 

@@ -22,8 +22,8 @@ LONGEST_QUOTE = 300
 class Transient(Halted):
     """Worth another try, after `wait` seconds if the server named a time."""
 
-    def __init__(self, message: str, wait: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, wait: float | None = None, *, may_be_record: bool = False) -> None:
+        super().__init__(message, may_be_record=may_be_record)
         self.wait = wait
 
 
@@ -39,7 +39,7 @@ def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Hal
         return Halted(f"The account is out of credit or has reached its spending limit.{said}")
     if status in (408, 409, 429) or (status >= 500 and status != 501):
         cause = "is limiting the rate of requests" if status == 429 else f"is failing (HTTP {status})"
-        return Transient(f"The server {cause}.{said}", _retry_after(headers))
+        return Transient(f"The server {cause}.{said}", _retry_after(headers), may_be_record=status == 500)
     if FILTERED.search(body):
         return Unscorable("The provider's content filter blocked this record.", json.dumps({"error": complaint}))
     if status == 413 or TOO_LONG.search(body):

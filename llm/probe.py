@@ -64,6 +64,21 @@ def probe(connection: Connection) -> Probe:
             dialect = adapted
 
 
+def score_or_blame(client: Client, criteria: Criteria, title: str, abstract: str) -> Answer:
+    """Like `score`, but one record that breaks a working server is Unscorable, and cannot halt a run for good."""
+    try:
+        return score(client, criteria, title, abstract)
+    except Halted as error:
+        if not error.may_be_record:
+            raise
+        with _hasty_client(client.connection) as control:
+            try:
+                score(control, criteria, TITLE, ABSTRACT)
+            except (Halted, Unscorable):
+                raise error from None
+        raise Unscorable(f"{error} It answers about other records.") from None
+
+
 def _hasty_client(connection: Connection) -> Client:
     return Client(connection, timeout=TIMEOUT_SECONDS, attempts=1)
 

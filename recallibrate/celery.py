@@ -9,8 +9,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recallibrate.settings")
 
 app = Celery("recallibrate")
 app.conf.update(
-    broker_url=settings.BROKER_URL,
-    broker_transport_options={"polling_interval": 0.01} if settings.BROKER_URL == "memory://" else {},
+    broker_url=settings.REDIS_URL or "memory://localhost/",
+    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.01},
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

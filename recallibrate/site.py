@@ -71,7 +71,7 @@ def _listen(port: int | None) -> socket.socket:
 
 def _keep_working(queues: Sequence[str], stopping: threading.Event) -> None:
     """Keep one worker alive. Jobs are safe to interrupt, so stopping does not wait for them."""
-    alone = settings.BROKER_URL == "memory://"  # No other worker can hold a job of these queues.
+    alone = not settings.REDIS_URL  # No other worker can hold a job of these queues.
     while not stopping.is_set():
         if alone:
             sweep.release_all(queues, blame=True)

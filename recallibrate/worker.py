@@ -61,7 +61,7 @@ def work_for_parent(queues: Sequence[str]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)  # A reviewer's key press comes before any model.
+        os.nice(5)  # A reviewer's key press comes before any model.
     threading.Thread(target=leave_with_parent, daemon=True).start()
     work(queues)
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+NO_EMBEDDINGS = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": os.devnull}
 OWN_SETTINGS = re.compile(r"DJANGO_SETTINGS_MODULE|RECALLIBRATE_|OPENAI_|DATABASE_URL|REDIS_URL")
 
 
@@ -14,7 +15,7 @@ class Site:
     def __init__(self, *arguments, command=(sys.executable, "-m", "recallibrate"), cwd=None, **environment):
         self.command = [*command, *map(str, arguments), "--no-browser"]
         self.environment = {name: value for name, value in os.environ.items() if not OWN_SETTINGS.match(name)}
-        self.environment |= {"HF_HUB_OFFLINE": "1", **environment}
+        self.environment |= environment
         self.cwd, self.port = cwd, 0
 
     def start(self):

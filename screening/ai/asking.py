@@ -9,6 +9,7 @@ from calibration.sampling import in_sample
 from llm import prompt, screener
 from llm.client import Client, Connection
 from llm.errors import Halted, Unscorable
+from llm.probe import score_or_blame
 from screening.ai import keys
 from screening.ai.runs import staleness
 from screening.jobs.requests import request_refit
@@ -94,7 +95,7 @@ def _answers(client: Client, run: Run, records: Iterator[Record], concurrency: i
 def _answer(client: Client, run: Run, criteria: prompt.Criteria, record: Record) -> Answer:
     said: screener.Answer | Unscorable
     try:
-        said = screener.score(client, criteria, record.title, record.abstract)
+        said = score_or_blame(client, criteria, record.title, record.abstract)
         answer = Answer(probability=said.probability, model=said.model)
     except Unscorable as error:
         said, answer = error, Answer(cause=str(error), model=run.model)

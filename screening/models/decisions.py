@@ -52,6 +52,7 @@ class Hold(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="holds")
     reviewer = models.ForeignKey(User, models.CASCADE, related_name="+")
     entry = models.JSONField()
+    returned = models.BooleanField(default=False)  # By an undo, which puts it on top.
     until = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -33,5 +33,4 @@ class Card:
 
 def cards(project: Project, entries: Sequence[Entry], note: str = "") -> list[Card]:
     records = Record.objects.defer("words", "fields").in_bulk([entry.record for entry in entries])
-    shown = [entry.without_verdict() if project.hide_verdicts else entry for entry in entries]
-    return [Card(project, records[entry.record], entry, note) for entry in shown]
+    return [Card(project, records[entry.record], entry.before_decision(project), note) for entry in entries]

@@ -27,7 +27,7 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     project, now = member.project, timezone.now()
     head = StoredFit.objects.filter(project=project).values_list("head", flat=True).first() or []
     entries = {entry[0]: Entry(*entry) for entry in head}
-    holds = list(project.holds.order_by("pk"))
+    holds = sorted(project.holds.all(), key=lambda hold: -hold.pk if hold.returned else hold.pk)
     taken = {hold.record_id for hold in holds if hold.reviewer_id != member.user_id and hold.until > now}
     mine = {
         hold.record_id: entries.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
@@ -50,14 +50,12 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     return Deal(new, [record for record in hand if record not in kept])
 
 
-def hold(member: Member, entry: Entry) -> bool:
+def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
     """Claim a record, unless someone else holds it. The unique row decides a race."""
     now = timezone.now()
     Hold.objects.filter(record=entry.record, until__lte=now).delete()
-    held, _ = Hold.objects.get_or_create(
-        record_id=entry.record,
-        defaults={"project_id": member.project_id, "reviewer_id": member.user_id, "entry": entry, "until": now + HOLD},
-    )
+    mine = {"project_id": member.project_id, "reviewer_id": member.user_id, "entry": entry, "returned": returned}
+    held, _ = Hold.objects.get_or_create(record_id=entry.record, defaults=mine | {"until": now + HOLD})
     return held.reviewer_id == member.user_id
 
 

@@ -25,7 +25,7 @@ def decide(
     overrules: bool = False,
 ) -> Decision:
     """Raises Record.DoesNotExist if the record is not the project's."""
-    Record.objects.select_for_update(of=["self"]).values("pk").get(pk=record, upload__project=member.project_id)
+    was = _locked_status(member, record)
     if repeat := member.project.decisions.filter(token=token).first():
         return repeat
     held = Hold.objects.filter(record=record, reviewer=member.user_id)
@@ -42,7 +42,7 @@ def decide(
         seconds=seconds,
     )
     held.delete()
-    _settle(member, record)
+    _settle(member, record, was)
     return decision
 
 
@@ -56,7 +56,7 @@ def undo(member: Member, *, token: UUID) -> Decision | None:
     last = own.filter(undoes=None, undo=None).order_by("pk").last()
     if last is None:
         return None
-    Record.objects.select_for_update().values("pk").get(pk=last.record_id)
+    was = _locked_status(member, last.record_id)
     Decision.objects.create(
         token=token,
         project_id=member.project_id,
@@ -65,11 +65,9 @@ def undo(member: Member, *, token: UUID) -> Decision | None:
         choice=Decision.Choice.UNDO,
         undoes=last,
     )
-    remaining = _settle(member, last.record_id)
+    remaining = _settle(member, last.record_id, was)
     Hold.objects.filter(record=last.record_id).delete()
-    hold(member, served_as(last)._replace(after=remaining.pk if remaining else None))
-    if remaining is None:  # Unread again, and no evidence covers its exclusion.
-        reopen(member.project, member.user, "a decision was undone")
+    hold(member, served_as(last)._replace(after=remaining.pk if remaining else None), returned=True)
     return last
 
 
@@ -90,11 +88,19 @@ def standing_decisions(history: Sequence[Decision]) -> list[Decision]:
     return list(last_words.values())
 
 
-def _settle(member: Member, record: int) -> Decision | None:
+def _locked_status(member: Member, record: int) -> str:
+    records = Record.objects.select_for_update(of=["self"]).filter(upload__project=member.project_id)
+    return records.values_list("status", flat=True).get(pk=record)
+
+
+def _settle(member: Member, record: int, was: str) -> Decision | None:
     standing = standing_decisions(list(Decision.objects.filter(record=record).order_by("pk")))
     choices = {decision.choice for decision in standing}
     status = Status.CONFLICT if len(choices) > 1 else choices.pop() if choices else Status.UNREAD
     latest = standing[-1] if standing else None
     Record.objects.filter(pk=record).update(status=status, decision=latest)
     request_refit(member.project)
+    # Evidence for stopping counts on its includes, and on no record being open again.
+    if status != Status.INCLUDE and (status != Status.EXCLUDE or was == Status.INCLUDE):
+        reopen(member.project, member.user, "a decision was changed")
     return latest

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from calibration.fit import Fit, Lane, Rating
+from screening.models import Project
 
 SECOND_LOOK = "second_look"
 RETURNED = "returned"
@@ -36,13 +37,15 @@ class Entry(NamedTuple):
     def lane_name(self) -> str:
         return LANE_NAMES[self.lane]
 
-    def without_verdict(self) -> "Entry":
-        return self._replace(verdict="", probability=None, rating="")
+    def before_decision(self, project: Project) -> "Entry":
+        """What may be seen of it by someone yet to decide. A random draw is evidence only if the AI cannot sway it."""
+        hidden = project.hide_verdicts or self.lane == "random"
+        return self._replace(verdict="", probability=None, rating="") if hidden else self
 
 
-def entry_at(fit: Fit, at: int, *, unread: bool = True) -> Entry:
+def entry_at(fit: Fit, at: int) -> Entry:
     probability, rating = float(fit.probability[at]), RATINGS.get(fit.rating[at], "")
-    entry = Entry(
+    return Entry(
         record=int(fit.review.ids[at]),
         lane=LANES[fit.lane[at]],
         verdict=("include" if fit.ai_includes[at] else "exclude") if rating else "",
@@ -50,5 +53,3 @@ def entry_at(fit: Fit, at: int, *, unread: bool = True) -> Entry:
         rating=rating,
         unscorable=bool(fit.review.unscorable[at]),
     )
-    # A random draw is evidence only if the AI cannot sway it.
-    return entry.without_verdict() if unread and entry.lane == "random" else entry

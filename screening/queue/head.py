@@ -21,7 +21,7 @@ def head_of(fit: Fit) -> list[Entry]:
 
 def second_looks(fit: Fit) -> list[Entry]:
     """The likely includes that one person excluded and no one has looked at again."""
-    entries = [entry_at(fit, at, unread=False) for at in fit.second_look[: 3 * LENGTH]]
+    entries = [entry_at(fit, at) for at in fit.second_look[: 3 * LENGTH]]
     excluded = Record.objects.filter(pk__in=[entry.record for entry in entries], status=Status.EXCLUDE)
     looks = Count("decisions") - 2 * Count("decisions__undoes")  # An undo cancels itself and one decision.
     once = dict(excluded.values("pk").annotate(looks=looks).filter(looks=1).values_list("pk", "decision"))

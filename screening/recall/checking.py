@@ -9,7 +9,7 @@ from calibration import threshold, validation
 from calibration.fit import Fit
 from calibration.review import Bools, Floats, Ints, Label
 from calibration.sampling import in_sample
-from calibration.split import RAW_THRESHOLD, SplitReport, three_way
+from calibration.split import FEWEST, RAW_THRESHOLD, SplitReport, three_way
 from calibration.validation import Confusion, Curves
 
 
@@ -46,7 +46,7 @@ class Check:
     @cached_property
     def on_sample(self) -> bool:
         """A part-read sample is not random: the queue has already taken its likeliest records."""
-        return self.sample_includes > 0 and self.sample_read == self.sample_size
+        return self.sample_includes >= FEWEST and self.sample_read == self.sample_size
 
     @cached_property
     def label(self) -> Ints:

@@ -44,15 +44,14 @@ def rows(project: Project, fit: Fit | None, ids: Sequence[int]) -> list[Row]:
 
 def chunks(project: Project, fit: Fit | None, ids: Sequence[int]) -> Iterator[list[Row]]:
     finished = standing_finish(project) is not None
+
+    def row(record: Record, at: int) -> Row:
+        entry = entry_at(fit, at) if fit and at >= 0 else None
+        undecided = record.status == Status.UNREAD and not finished
+        return Row(record, entry.before_decision(project) if entry and undecided else entry, finished)
+
     for start in range(0, len(ids), CHUNK):
         chunk = ids[start : start + CHUNK]
         records = Record.objects.defer("words").in_bulk(chunk)
         places = positions(fit.review.ids, np.array(chunk)).tolist() if fit else [-1] * len(chunk)
-        yield [
-            Row(
-                records[pk],
-                entry_at(fit, at, unread=not records[pk].decision_id) if fit and at >= 0 else None,
-                finished,
-            )
-            for pk, at in zip(chunk, places, strict=True)
-        ]
+        yield [row(records[pk], at) for pk, at in zip(chunk, places, strict=True)]

@@ -1,0 +1,79 @@
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from screening import urls
+from screening.models import Decision
+from screening.projects.changes import create_project
+from tests.screening.team import Person, ris
+
+ANYONE = (
+    "project criteria team uploads ai screen refill decide undo recall preview figure records record export retry-job"
+)
+LEADS = "start-run pause-run lanes pass-on take-back apply-target choose-evidence order-sample borrow finish reopen"
+ADMINS = "invite revoke change-member add-uploads withdraw"
+SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
+OPEN = ["join", "setup", "enter", "sign-in"]
+SIGNED_IN = ["projects", "new-project", "sign-out", "password"]
+ARGUMENTS = {"name": "curves", "extension": "svg"}
+
+
+def address(pattern, **known):
+    return reverse(pattern.name, kwargs={name: ARGUMENTS.get(name, 1) for name in pattern.pattern.converters} | known)
+
+
+def statuses(client, project, names):
+    addresses = [address(each, project_id=project.pk) for each in urls.project_patterns if each.name in names.split()]
+    return {send(url).status_code for url in addresses for send in (client.get, client.post)} - {405}
+
+
+def test_every_url_has_its_audience_listed_here():
+    names = [getattr(pattern, "name", None) for pattern in [*urls.urlpatterns, *urls.project_patterns]]
+    listed = [*f"{ANYONE} {LEADS} {ADMINS}".split(), *SITE_ADMINS, *OPEN, *SIGNED_IN]
+    assert sorted(filter(None, names)) == sorted(listed)
+
+
+def test_an_outsider_gets_nothing_even_as_site_admin(project, records, site_admin):
+    assert statuses(site_admin.client, project, f"{ANYONE} {LEADS} {ADMINS}") == {404}
+    assert project.title not in site_admin.client.get("/").text
+
+
+def test_a_visitor_is_sent_to_sign_in(project):
+    assert statuses(Client(), project, f"{ANYONE} {LEADS} {ADMINS}") == {302}
+
+
+def test_an_expired_session_is_not_mistaken_for_a_saved_decision(lead):
+    assert Client().post(lead.url("decide"), headers={"HX-Request": "true"}).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("roles", "refused"), [({}, f"{LEADS} {ADMINS}"), ({"is_lead": True}, ADMINS), ({"is_admin": True}, LEADS)]
+)
+def test_each_role_is_refused_the_others_work(lead, roles, refused):
+    assert statuses(lead.colleague("Other", **roles).client, lead.project, refused) == {403}
+
+
+def test_only_a_lead_changes_the_criteria(reviewer):
+    assert reviewer.post("criteria", title="Mine", question="Mine?").status_code == 403
+    assert "Mine" not in reviewer.text("criteria")
+
+
+def test_only_a_site_admin_chooses_where_the_server_connects(lead):
+    patterns = [pattern for pattern in urls.urlpatterns if getattr(pattern, "name", "") in SITE_ADMINS]
+    assert {lead.client.post(address(pattern)).status_code for pattern in patterns} == {403}
+
+
+def test_another_projects_things_cannot_be_reached_through_ones_own(lead, records, site_admin):
+    other = Person(site_admin.user, create_project(owner=site_admin.user, title="Other", question="Why?").project)
+    other.upload(("search.ris", ris()))
+    assert other.get("record", records[0].pk).status_code == 404
+    assert other.decide(records[0].pk, "exclude").status_code == 404
+    assert other.post("withdraw", records[0].upload_id).status_code == 404
+    assert other.post("change-member", lead.member.pk, remove="").status_code == 404
+    assert not Decision.objects.exists()
+
+
+def test_pages_forbid_outside_content_and_caching(lead):
+    headers = lead.get("project").headers
+    assert headers["Content-Security-Policy"].startswith("default-src 'self';")
+    assert "no-store" in headers["Cache-Control"]

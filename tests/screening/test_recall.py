@@ -1,0 +1,187 @@
+import re
+from collections import Counter
+
+import pytest
+
+from screening.models import Decision, Finish, Record
+from screening.projects.changes import create_project
+from screening.templatetags.figures import at_least, percent
+from tests.llm import scripted
+from tests.screening.team import QUESTION, STUDIES, Person, eligible, ris, work
+
+ELIGIBLE_TEXTS = [(reference.title, reference.abstract) for reference, reason in STUDIES if not reason]
+
+
+def knowing(record):
+    """A scripted LLM that stands in for a good one."""
+    known = any(title in record and abstract in record for title, abstract in ELIGIBLE_TEXTS)
+    return scripted.answer((0.8 if known else 0.1) + len(record) % 17 / 100)
+
+
+def decisions(person):
+    return Counter((row["decision"], row["decided_by"]) for row in person.export())
+
+
+def to_read(page):
+    return int(re.search(r"Records to read</dt><dd>(\d+)", page)[1])
+
+
+@pytest.fixture
+def finished(lead, records):
+    lead.post("apply-target", target=80)
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    lead.post("finish")
+    return Finish.objects.get()
+
+
+def test_the_page_makes_sense_from_no_records_to_all_includes(lead):
+    assert "Import records" in lead.text("recall")
+    lead.upload(("a.ris", ris(STUDIES[:3])))
+    assert "No include has been found yet" in lead.text("recall")
+    for record, words in zip(lead.records(), ["found 1 include,", "found 2 includes,", "You can stop"], strict=True):
+        lead.decide(record.pk, "include")
+        assert words in lead.text("recall")
+
+
+def test_the_slider_previews_and_changes_nothing_until_it_is_applied(lead, reviewer, records):
+    lead.screen_until(lambda fit: (fit.review.label >= 0).sum() >= 60)
+    low, high, everything = (to_read(reviewer.text("preview", target=target)) for target in (70, 95, 100))
+    assert low < high <= everything == Record.objects.filter(status="unread").count()
+    assert lead.fit.rules.target == 0.95
+    lead.post("apply-target", target=70)
+    assert lead.fit.evidence.to_read == low
+    assert "Set the recall target to 70%" in lead.text("project")
+
+
+@pytest.mark.parametrize("target", ["0", "101", "nan", ""])
+def test_an_impossible_target_is_refused(lead, records, target):
+    assert lead.post("apply-target", target=target).status_code == 400
+
+
+def test_a_sample_has_the_size_ordered_and_can_only_grow(lead, records):
+    lead.post("order-sample", size=40)
+    lead.post("order-sample", size=10)
+    assert "0 of 40</b> sampled" in lead.text("recall")
+
+
+@pytest.mark.parametrize(("extension", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_figures_download_even_before_there_is_anything_to_draw(lead, records, extension, start):
+    for name in ("curves", "reliability", "found"):
+        assert lead.get("figure", name, extension, download="").content.startswith(start)
+
+
+def test_finishing_records_the_evidence_and_lets_the_ai_exclude_the_rest(lead, records, finished):
+    assert finished.met
+    assert finished.evidence["lower"] >= finished.evidence["target"] == 0.8
+    counts = decisions(lead)
+    assert counts["include", "person"] >= 0.8 * sum(map(eligible, records))
+    assert (
+        counts["exclude", "AI"]
+        == finished.evidence["total"] - counts["include", "person"] - counts["exclude", "person"]
+    )
+    assert counts["exclude", "AI"] > 0
+    assert lead.hand() == []
+    assert "Reopen it" in lead.post("apply-target", target=99).text
+    lead.post("reopen")
+    assert decisions(lead)["unread", ""] == counts["exclude", "AI"]
+
+
+def test_an_undo_reopens_screening_so_that_the_ai_does_not_exclude_the_record(lead, finished):
+    while not Decision.objects.filter(choice="undo", record__status="unread"):
+        lead.undo()
+    assert not decisions(lead)["exclude", "AI"]
+
+
+def test_a_changed_decision_that_the_evidence_counted_on_reopens_screening(lead, finished):
+    lead.decide(Record.objects.filter(status="include").first().pk, "exclude")
+    assert not decisions(lead)["exclude", "AI"]
+
+
+def test_new_records_reopen_screening(lead, finished):
+    lead.upload(("update.csv", b"title\nMusic before surgery\n"))
+    assert not decisions(lead)["exclude", "AI"]
+    assert "new records arrived" in lead.text("project")
+
+
+def test_finishing_waits_for_the_last_decision_to_be_counted(lead, records):
+    lead.decide(records[0].pk, "include")
+    assert "Background work has not ended" in lead.post("finish", explanation="Now").text
+    assert not Finish.objects.exists()
+
+
+def test_finishing_short_takes_a_reason_says_so_and_excludes_nothing_doubtful(lead, records):
+    lead.decide(records[0].pk, "maybe")
+    work()
+    assert "say why" in lead.post("finish").text
+    page = lead.post("finish", explanation="The funding ended").text
+    assert "ended short of its recall target" in page
+    assert "The funding ended" in page
+    assert decisions(lead) == {("include", "AI"): len(records) - 1, ("maybe", "person"): 1}
+    lead.post("reopen")
+    assert decisions(lead)["unread", ""] == len(records) - 1
+
+
+def test_a_maybe_must_be_settled_first(lead):
+    lead.upload(("a.ris", ris(STUDIES[:2])))
+    for record, choice in zip(lead.records(), ["include", "maybe"], strict=True):
+        lead.decide(record.pk, choice)
+    assert "Settle 1 Maybe" in lead.text("recall")
+    assert not lead.fit.evidence.can_finish
+
+
+def test_an_audit_gives_its_cost_first_and_then_a_bound(lead, records):
+    assert "Expect to read" in lead.text("recall")
+    lead.post("apply-target", target=80)
+    lead.post("choose-evidence", stop="audit")
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    assert lead.fit.evidence.draws > 0
+    assert "By the audit, recall is at least" in lead.text("recall")
+
+
+def test_a_sampled_threshold_supports_finishing_until_its_scores_go_stale(lead, records, endpoint, server):
+    server.script = knowing
+    lead.start_run(endpoint)
+    lead.post("apply-target", target=70)
+    lead.post("order-sample", size=130)
+    lead.post("choose-evidence", stop="threshold")
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    page = lead.text("recall")
+    assert all(words in page for words in ("You can stop", "With a 95% margin", "Three-way split"))
+    assert lead.get("figure", "split", "svg").status_code == 200
+    lead.post("criteria", title="Music", question="Something else?")
+    assert "no longer counts" in lead.text("recall")
+    assert "say why" in lead.post("finish").text
+
+
+def test_a_lead_reuses_the_calibration_of_their_own_like_project(lead, records, endpoint, server):
+    server.script = knowing
+    lead.start_run(endpoint)
+    lead.post("order-sample", size=len(records))
+    lead.screen_until(lambda fit: False)
+    update = Person(lead.user, create_project(owner=lead.user, title="Update", question=QUESTION).project)
+    update.upload(("search.ris", ris()))
+    update.start_run(endpoint)
+    stranger = update.colleague("Stranger", is_lead=True)
+    assert "Reuse its calibration" not in stranger.text("recall")
+    assert stranger.post("borrow", lead.project.pk).status_code == 404
+    assert not update.fit.calibrator
+    update.post("borrow", lead.project.pk)
+    assert (update.fit.borrowed, bool(update.fit.calibrator)) == ("in use", True)
+
+    confident = len(update.export(lane="confirm"))
+    update.post("pass-on")
+    assert decisions(update)["include", "AI"] == confident > 0
+    assert update.fit.evidence.found == 0
+    update.post("take-back")
+    assert decisions(update) == {("unread", ""): len(records)}
+
+
+def test_shares_are_never_rounded_to_what_they_do_not_reach():
+    assert [at_least(share) for share in (0.9499, 0.95, 0.57, 1)] == ["94.9%", "95%", "57%", "100%"]
+    assert [percent(share) for share in (0.0004, 0.042, 0.996, 0.9999, None)] == [
+        "<0.1%",
+        "4.2%",
+        "99.6%",
+        ">99.9%",
+        "–",
+    ]

@@ -1,0 +1,108 @@
+import numpy as np
+
+from calibration.fit import Lane
+from llm import prompt
+from screening.jobs import running
+from screening.models import Answer, Endpoint, Job, Run
+from tests.llm import scripted
+from tests.screening.team import STUDIES, ris, work
+
+
+def test_nothing_is_sent_until_the_lead_has_seen_where_and_how_much(lead, records, endpoint, server):
+    server.requests.clear()
+    page = lead.text("ai")
+    assert f"will go to <code>{server.base_url}</code>" in page
+    assert " tokens</strong>" in page
+    assert not server.requests
+
+
+def test_a_run_stores_each_answer_and_feeds_the_model(lead, records, endpoint, server):
+    server.script = lambda record: scripted.answer(0.8 if "music" in record else 0.1)
+    lead.start_run(endpoint)
+    assert set(lead.fit.review.llm.round(6).tolist()) == {0.8, 0.1}
+    answer = Answer.objects.filter(probability__gt=0.5).first()
+    assert (answer.model, answer.run.prompt_version, answer.input_tokens) == (scripted.MODEL, prompt.VERSION, 100)
+    assert '"answer":"Include"' in answer.raw
+    assert Run.objects.get().state == "done"
+
+
+def test_a_run_sends_only_what_was_agreed_and_never_the_same_record_twice(lead, endpoint, server, monkeypatch):
+    monkeypatch.setattr(running, "TURN_SECONDS", 0.05)
+    lead.upload(("a.ris", ris(STUDIES[:40])))
+    server.requests.clear()
+    lead.start_run(endpoint, 15)
+    work()
+    assert len(server.requests) == 15
+    lead.start_run(endpoint)
+    lead.upload(("later.ris", ris(STUDIES[40:50])))
+    assert len(server.requests) == Answer.objects.count() == 40
+
+
+def test_an_endpoint_changed_behind_the_leads_back_gets_nothing(lead, records, endpoint, server):
+    server.requests.clear()
+    lead.start_run(endpoint)
+    Endpoint.objects.update(model="another")
+    work()
+    assert Run.objects.get().state == "paused"
+    assert "Nothing was sent" in lead.start_run(endpoint).text
+    assert not server.requests
+
+
+def test_a_paused_run_sends_nothing(lead, records, endpoint, server):
+    server.requests.clear()
+    lead.start_run(endpoint)
+    lead.post("pause-run")
+    work()
+    assert not server.requests
+
+
+def test_an_empty_quota_pauses_the_run_and_it_resumes(lead, records, endpoint, server):
+    server.script = scripted.in_turn(*[scripted.answer(0.5)] * 30, scripted.error(429, "insufficient_quota"))
+    lead.start_run(endpoint)
+    assert "The run paused itself" in lead.text("ai")
+    assert Answer.objects.count() == Answer.objects.filter(cause="").count() == 30
+    server.script, server.requests = lambda record: scripted.answer(0.5), []
+    lead.start_run(endpoint)
+    work()
+    assert len(server.requests) == len(records) - 30
+
+
+def test_one_record_that_breaks_the_server_does_not_halt_the_run_but_an_outage_does(lead, endpoint, server):
+    lead.upload(("a.csv", b"title\nPoison\nFine\n"))
+    server.script = lambda record: scripted.error(500)
+    lead.start_run(endpoint)
+    work()
+    assert (Run.objects.get().state, Answer.objects.count()) == ("paused", 0)
+    server.script = lambda record: scripted.error(500) if "Poison" in record else scripted.answer(0.5)
+    lead.start_run(endpoint)
+    assert lead.fit.review.unscorable.tolist() == [True, False]
+
+
+def test_a_record_that_cannot_be_scored_goes_to_a_person_and_is_never_excluded(lead, records, endpoint, server):
+    server.script = lambda record: scripted.refusal() if "melatonin" in record.lower() else scripted.answer(0.01)
+    lead.screen_until(lambda fit: fit.calibrator)
+    lead.start_run(endpoint)
+    fit = lead.fit
+    assert set(fit.lane[fit.review.unscorable & (fit.review.label < 0)]) == {Lane.DOUBTFUL}
+    assert "The model refused" in lead.text("ai")
+    lead.post("finish", explanation="Out of time")
+    assert ("exclude", "AI") not in {(row["decision"], row["decided_by"]) for row in lead.export(q="melatonin")}
+
+
+def test_new_criteria_make_the_scores_stale_until_they_are_given_again(lead, records, endpoint):
+    lead.start_run(endpoint, 5)
+    assert "stale:" not in lead.text("recall")
+    lead.post("criteria", title="Music", question="Music for children?")
+    assert "the criteria have changed" in lead.text("recall")
+    lead.start_run(endpoint, 3)
+    assert "stale:" not in lead.text("recall")
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 3
+
+
+def test_a_run_over_100_records_works_against_llama_server(lead, site_admin, llama_server):
+    lead.upload(("search.ris", ris(STUDIES[:100])))
+    lead.start_run(site_admin.add_endpoint(llama_server, concurrency=1))
+    scores = lead.fit.review.llm
+    assert (Run.objects.get().state, Answer.objects.count()) == ("done", 100)
+    assert len(set(scores[(scores > 0) & (scores < 1)])) > 80
+    assert not Job.objects.exclude(error="")
