@@ -1,0 +1,57 @@
+"""Someone who uses a running site over HTTP, as a browser would."""
+
+import re
+import time
+import uuid
+from pathlib import Path
+
+import httpx2
+
+from tests.site import eventually
+
+PASSWORD = "quiet-river-42"
+
+
+class Visitor:
+    def __init__(self, link: str) -> None:
+        """Creates the first account through the link that the site printed."""
+        self.http = httpx2.Client(base_url=link.split("/setup/")[0], timeout=600, trust_env=False)
+        self.http.get(link)
+        self.post(link, name="Lead", email="lead@example.org", password1=PASSWORD, password2=PASSWORD)
+        self.hand: list[str] = []
+
+    def post(self, path: str, files: dict[str, tuple[str, bytes]] | None = None, **data: object) -> httpx2.Response:
+        token = next(cookie.value for cookie in self.http.cookies.jar if cookie.name.startswith("csrf"))
+        response = self.http.post(path, data=data, files=files, headers={"X-CSRFToken": token})
+        assert response.status_code < 400, f"{path}: {response.status_code}"
+        return response
+
+    def page(self, path: str, **query: object) -> str:
+        return self.http.get(self.project + path, params=query).raise_for_status().text
+
+    def create_project(self, question: str) -> None:
+        created = self.post("/projects/new/", title="Benchmark", question=question[:2000])
+        self.project = created.headers["location"].removesuffix("import/")
+
+    def upload(self, path: Path) -> None:
+        """Returns once the records are in the project."""
+        self.post(self.project + "import/add/", files={"files": (path.name, path.read_bytes())})
+        eventually(lambda: "in this project" in self.page("import/"), 3600)
+
+    def sit_down(self) -> None:
+        self.hand = eventually(lambda: _cards(self.page("screen/")), 3600)
+
+    def decide(self, choice: str) -> float:
+        """Decides on the top card. Returns the seconds until the decision is saved and the next card has arrived."""
+        record, *rest = self.hand
+        began = time.perf_counter()
+        answer = self.post(
+            self.project + "screen/decide/", record=record, token=uuid.uuid4(), choice=choice, hand=" ".join(rest)
+        )
+        seconds = time.perf_counter() - began
+        self.hand = rest + _cards(answer.text)
+        return seconds
+
+
+def _cards(html: str) -> list[str]:
+    return re.findall(r'data-record="(\d+)"', html)
