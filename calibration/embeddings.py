@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256  # The length that the model was trained on.
-WIDTH = 384
+WIDTH = 2 * 384
 MODEL = f"{REPOSITORY} quantized, mean of {MAX_TOKENS} tokens, record and title"
 
 
@@ -24,9 +24,9 @@ class Unavailable(Exception):
 
 def embed(titles: Sequence[str], abstracts: Sequence[str]) -> Floats:
     """One row per record: a unit vector for its whole text, then one for its title."""
-    rows = np.empty((len(titles), 2 * WIDTH), np.float16)
+    rows = np.empty((len(titles), WIDTH), np.float16)
     for row, title, abstract in zip(rows, titles, abstracts, strict=True):
-        row[:WIDTH], row[WIDTH:] = _vector(f"{title} {abstract}"), _vector(title)
+        row[:] = np.r_[_vector(f"{title} {abstract}"), _vector(title)]
     return rows
 
 

@@ -1,4 +1,8 @@
-"""How many includes are still unread, from how they have thinned out with depth."""
+"""How many includes are still unread, from how they have thinned out with depth. See docs/methods.md.
+
+The log-odds of an include are a broken line in the normal score of depth. The decisions fix the part that has been
+read; beyond it the slopes stay uncertain, and that uncertainty widens the bound.
+"""
 
 import numpy as np
 from scipy.special import expit, ndtri
@@ -6,23 +10,58 @@ from scipy.special import expit, ndtri
 from calibration.fit import Forecast, Places
 from calibration.logistic import Normal, posterior
 from calibration.review import Bools, Floats, Review
+from calibration.triage import likeliest_first
 
-PRIOR = Normal(np.array([-3.0, 1.0, 0.0]), np.diag([1 / 9, 4.0, 4.0]))
+KNOTS = np.array([0.02, 0.1, 0.25, 0.5])  # Depths at which the slope may change.
+SLOPES = np.array([1, 2.5, 2.5, 2.5, 1.25])  # Expected before any decision, from the top down.
+SLOPE_SD = 1.0
+SHARED = 0.5  # The correlation of the slopes: a ranking that is poor near the top is likely poor further down.
+LEVEL, LEVEL_SD = -3.0, 3.0  # Log-odds at a normal score of 1.
+GROUP_SD = 0.5  # Of the shift in log-odds for records with no abstract.
+FEWEST = 3  # Includes, and excludes, before there is an estimate.
+STEPS = 80
 
 
 def estimate(places: Places, review: Review, no_abstract: Bools) -> tuple[Floats, Forecast]:
-    inputs = np.c_[np.ones(len(places.depth)), -ndtri(places.depth), no_abstract]
-    seen = review.settled & places.counts
-    line = posterior(inputs[seen], review.included[seen], PRIOR)
-    p = expit(inputs @ line.mean)
-    left = np.flatnonzero(review.unread | review.unsettled)
-    left = left[np.lexsort((places.depth[left], review.unread[left]))]
-    reading = np.unique(np.round(np.linspace(0, 1, 40) ** 2 * len(left)).astype(int))
-    mean = np.r_[np.cumsum(p[left][::-1])[::-1], 0][reading]
-    return p, Forecast(
-        min(review.included[seen].sum(), (~review.included[seen]).sum()).item() >= 3,
-        reading,
-        review.included.sum() + mean[0] - mean,
-        mean,
-        np.full(len(mean), 0.35),
-    )
+    """Each record's P(include), NaN while decisions are too few, and the forecast."""
+    inputs, seen = _inputs(places.depth, no_abstract), review.settled & places.counts
+    label = review.included[seen]
+    fitted = bool(min(label.sum(), (~label).sum()) >= FEWEST)
+    line = posterior(inputs[seen], label, _prior())
+    odds = inputs @ line.mean
+    left = likeliest_first(review, places.depth)
+    forecast = _forecast(fitted, inputs[left], expit(odds[left]), line, int(review.included.sum()))
+    odds[seen] = _left_out(inputs[seen], label, line)
+    return expit(odds) if fitted else np.full(len(odds), np.nan), forecast
+
+
+def _inputs(depth: Floats, no_abstract: Bools) -> Floats:
+    ends = np.r_[np.inf, -ndtri(KNOTS), -np.inf]
+    stretches = np.clip(-ndtri(depth)[:, None], ends[1:], ends[:-1]) - np.clip(1, ends[1:], ends[:-1])
+    return np.column_stack([stretches, np.ones(len(depth)), no_abstract])
+
+
+def _prior() -> Normal:
+    covariance = np.diag(np.r_[np.full(len(SLOPES), (1 - SHARED) * SLOPE_SD**2), LEVEL_SD**2, GROUP_SD**2])
+    covariance[: len(SLOPES), : len(SLOPES)] += SHARED * SLOPE_SD**2
+    return Normal(np.r_[SLOPES, LEVEL, 0], np.linalg.inv(covariance))
+
+
+def _left_out(inputs: Floats, label: Bools, line: Normal) -> Floats:
+    """Each decided record's log-odds had its own label been unknown, to one Newton step."""
+    odds, variance = inputs @ line.mean, np.sum(inputs @ np.linalg.inv(line.precision) * inputs, axis=1)
+    p = expit(odds)
+    return np.asarray(odds - variance * (label - p) / (1 - variance * p * (1 - p)))
+
+
+def _forecast(fitted: bool, inputs: Floats, p: Floats, line: Normal, found: int) -> Forecast:
+    """Reading both finds includes and narrows the line. Steps are finest at first, where the stop is decided."""
+    reading = np.unique(np.ceil(np.linspace(0, 1, STEPS) ** 2 * len(p)).astype(int))
+    blocks = np.split(np.arange(len(p)), reading[1:])
+    pulls = inputs * (p * (1 - p))[:, None]
+    missed = np.cumsum([p[block].sum() for block in blocks][::-1])[::-1]
+    gradient = np.cumsum([pulls[block].sum(axis=0) for block in blocks][::-1], axis=0)[::-1]
+    learned = np.array([pulls[block].T @ inputs[block] for block in blocks])
+    precision = line.precision + np.cumsum(learned, axis=0) - learned
+    variance = np.sum(gradient * np.linalg.solve(precision, gradient[..., None])[..., 0], axis=1)
+    return Forecast(fitted, reading, found + missed[0] - missed, missed, np.sqrt(variance) / np.maximum(missed, 1e-9))

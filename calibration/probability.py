@@ -8,11 +8,11 @@ from scipy.special import logit
 
 from calibration import reuse
 from calibration.calibrators import ISOTONIC_FROM, Calibrator, fit_calibrator
+from calibration.estimate import FEWEST
 from calibration.fit import Fit
 from calibration.review import Bools, Floats, Review, Rules
 from calibration.sampling import in_sample
 
-FEWEST = 3
 OUTGROWN_AT = 30  # Includes.
 FOLDS = 5
 
@@ -24,11 +24,10 @@ class Calibrated:
     borrowed: Literal["", "in use", "dropped", "outgrown"]
 
 
-def calibrate(by_depth: Floats, seen: Bools, review: Review, rules: Rules, previous: Fit | None) -> Calibrated:
-    """`by_depth` is the estimate's sigmoid, which was fitted on the `seen` decisions."""
+def calibrate(own: Floats, seen: Bools, review: Review, rules: Rules, previous: Fit | None) -> Calibrated:
+    """`own` is the estimate's sigmoid, which was fitted on the `seen` decisions."""
     sample = in_sample(review.ids, rules.seed, rules.sample_share) & review.settled
     borrowed = _borrowing(review, rules, sample, previous)
-    own = by_depth if _rarer(review, seen) >= FEWEST else np.full(len(by_depth), np.nan)
 
     def instead(score: Floats, fitted_on: Bools) -> Calibrated | None:
         calibrator = fit_calibrator(score[fitted_on], review.label[fitted_on])
@@ -42,7 +41,7 @@ def calibrate(by_depth: Floats, seen: Bools, review: Review, rules: Rules, previ
         calibrated = instead(review.llm, sample)
     elif _rarer(review, sample & seen) >= ISOTONIC_FROM:
         # Steps say nothing about scores lower than any that were read, so they need a sample of the whole range.
-        calibrated = instead(logit(by_depth), seen)
+        calibrated = instead(logit(own), seen)
     elif borrowed == "in use" and rules.borrowed and (theirs := reuse.borrowed_calibrator(rules.borrowed)):
         calibrated = Calibrated(np.where(np.isnan(review.llm), own, theirs.predict(review.llm)), theirs.kind, borrowed)
     return calibrated or Calibrated(own, "" if np.isnan(own).all() else "sigmoid", borrowed)

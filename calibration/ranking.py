@@ -1,36 +1,51 @@
-"""The built-in model: ridge regression on the text, started from the criteria."""
+"""The built-in model: class-weighted ridge regression on the text, started from the criteria."""
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from calibration.features import Features, standard
-from calibration.review import Floats, Review
+from calibration.review import Bools, Floats, Ints, Review
 from calibration.sampling import keys
 
-ASSUMED = 100
-FADE = 5
+PENALTY = 2.5
+ASSUMED, ASSUMED_WEIGHT = 300, 0.06  # Unread records that stand in as excludes, and what each counts for.
+CRITERIA_WEIGHT, HALVED_AT = 0.5, 8  # The criteria's say in the score, and the includes after which it is halved.
 
 
-def text_score(features: Features, review: Review, seed: int) -> Floats:
-    """A standardized score for every record. Those of decided records know their own labels."""
+def text_score(features: Features, review: Review, earlier: Floats, seed: int) -> Floats:
+    """A standardized score for every record. Those of decided records know their own labels.
+
+    What has been read resembles the includes, so on its own it would teach the model to avoid the review's subject.
+    Random unread records show it the rest; the fifth with the best `earlier` scores is spared.
+    """
     found = int(review.included.sum())
     if not found:
         return features.match
     unread = np.flatnonzero(review.unread)
-    assumed = unread[np.argsort(keys(review.ids[unread], seed + 1))[:ASSUMED]]
+    unlikely = unread[np.argsort(earlier[unread], kind="stable")[: len(unread) * 4 // 5]]
+    assumed = unlikely[np.argsort(keys(review.ids[unlikely], seed + 1))[:ASSUMED]]
     rows = np.r_[np.flatnonzero(review.settled), assumed]
-    label = review.included[rows]
-    weight = np.where(label, max(len(rows) - found, 1) / found, 1)
-    return standard(standard(_ridge(features, rows, label, weight)) + features.match * FADE / (FADE + found) / 2)
+    label, weight = review.included[rows], np.where(review.settled[rows], 1, ASSUMED_WEIGHT)
+    weight[label] = max(weight[~label].sum(), 1) / found
+    learned = standard(_ridge(features, rows, label, weight))
+    return standard(learned + features.match * CRITERIA_WEIGHT / (1 + found / HALVED_AT))
 
 
-def _ridge(features, rows, label, weight):  # type: ignore[no-untyped-def]
-    words, meaning = features.words[rows], features.meaning[rows]
-    penalty = (1 / weight).astype(np.float32)
+def _ridge(features: Features, rows: Ints, label: Bools, weight: Floats) -> Floats:
+    """Solved by conjugate gradients, whose time and memory grow only in proportion to the decisions."""
+    terms, dense = features.terms[rows], features.dense[rows]
+    by_term, root, share = terms.T, np.sqrt(weight / PENALTY).astype(np.float32), (weight / weight.sum()).astype("f")
 
-    def times(dual):  # type: ignore[no-untyped-def]
-        return words @ (dual @ words) + meaning @ (dual @ meaning) + dual.sum() + penalty * dual
+    def dual(scaled: Floats) -> Floats:
+        """Each record's pull on the model. Pulls that sum to zero leave the intercept unpenalized."""
+        pull = root * scaled
+        return pull - share * pull.sum()
+
+    def times(scaled: Floats) -> Floats:
+        pull = dual(scaled)
+        fitted = terms @ (by_term @ pull) + dense @ (pull @ dense)
+        return np.asarray(scaled + root * (fitted - share @ fitted))
 
     system = LinearOperator((len(rows), len(rows)), times, dtype=np.float32)
-    dual, _ = cg(system, label.astype(np.float32), rtol=1e-2, maxiter=50)
-    return features.words @ (dual @ words) + features.meaning @ (dual @ meaning)
+    pull = dual(cg(system, root * (label - share @ label), rtol=0.02, maxiter=50)[0])
+    return np.asarray(features.terms @ (by_term @ pull) + features.dense @ (pull @ dense))
