@@ -9,11 +9,13 @@ from typing import Literal, cast, get_args
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
+from calibration.confidence import Report
 from calibration.threshold import SLACK
 from calibration.validation import THRESHOLDS, Curves, Reliability
 
@@ -120,6 +122,45 @@ def recall_curve(
     return figure
 
 
+def error_curve(report: Report) -> Figure:
+    """The error model's calibration, with a marker at each rating. Only the diagonal if there is no validation."""
+    figure, axes = _canvas("Predicted chance that the AI is wrong", "Share that were wrong")
+    top = 1.0
+    if report.validation:
+        curve = report.validation.curve
+        marks = np.searchsorted(curve.predicted, [row.error_probability or 0 for row in report.ratings if row.n])
+        hollow = {"marker": "s", "markersize": 7, "markerfacecolor": "none", "linestyle": "--", "linewidth": 1}
+        for y, label, colour, style in (
+            (curve.apparent, "Apparent", SECONDARY, hollow),
+            (curve.corrected, "Corrected", ACCENT, {"marker": "o", "markersize": 4}),
+        ):
+            axes.plot(curve.predicted, y, color=colour, label=label, markevery=marks.tolist())[0].set(**style)
+        top = min(top, 1.1 * max(*curve.predicted, *curve.apparent, *curve.corrected))
+    axes.plot([0, top], [0, top], color=MUTED, linestyle=":", linewidth=1, label="Perfect calibration", zorder=1)
+    axes.set(xlim=(-0.03 * top, 1.03 * top), ylim=(-0.04 * top, 1.04 * top))
+    for axis in (axes.xaxis, axes.yaxis):
+        _in_percent(axis)
+    _legend(axes)
+    return figure
+
+
+def error_by_rating(report: Report) -> Figure:
+    """Each rating's error probability, with its 95% interval and its number of records."""
+    figure, axes = _canvas("Rating (records)", "Chance that the AI is wrong")
+    x = np.arange(len(report.ratings))
+    p, low, high = np.array([(row.error_probability, row.low, row.high) for row in report.ratings], dtype=float).T
+    axes.plot(x, p, color=ACCENT, linestyle="none", marker="o", markersize=5, label="Error probability", zorder=3)
+    axes.vlines(x, low, high, color=INK, linewidth=1, label="95% interval")
+    for at in x[~np.isnan(p)]:
+        axes.annotate(f"{p[at]:.1%}", (at, p[at]), (7, 0), textcoords="offset points", va="center")
+    axes.set_xticks(x, [f"{row.name} ({row.n:,})" for row in report.ratings])
+    top = np.nanmax(high) if report.n else 1
+    axes.set(xlim=(-0.5, len(x) - 0.5), ylim=(-0.04 * top, 1.04 * top))
+    _in_percent(axes.yaxis)
+    _legend(axes)
+    return figure
+
+
 def render(figure: Figure, format: Format) -> bytes:
     """SVG is transparent, for a page to show through; PNG and PDF are on white."""
     image = io.BytesIO()
@@ -149,6 +190,12 @@ def _legend(axes: Axes) -> None:
     axes.legend(
         loc="lower left", bbox_to_anchor=(0, 1.01), ncols=4, borderaxespad=0, columnspacing=1, handletextpad=0.5
     )
+
+
+def _in_percent(axis: Axis) -> None:
+    """Round ticks, however small the shares."""
+    axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
 
 
 def _across(threshold: ArrayLike) -> np.ndarray:

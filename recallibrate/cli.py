@@ -10,6 +10,7 @@ COMMANDS = {
     "convert": "rewrite a reference file as JSON Lines, RIS or CSV",
     "simulate": "replay a labelled review through the queue, the model and the stopping rule",
     "calibrate": "calibrate any tool's scores and choose the threshold for a recall target",
+    "confidence": "measure how often any tool is wrong at each of its confidence ratings",
 }
 
 
