@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from calibration import figures
+from calibration.confidence import report
 from calibration.validation import curves, reliability
 
 P = np.linspace(0, 1, 50) ** 3
 BINS, EMPTY = reliability(P, P > 0.3), reliability([], [])
+RATED = report(np.repeat([0, 1, 3], [20_000, 5, 100_000]), np.arange(120_005) < 7, np.zeros(120_005))
 FIGURES = {
     "curves": lambda: figures.threshold_curves(curves(P, P), 0.000123),
     "no curves": lambda: figures.threshold_curves(curves([], [])),
@@ -15,6 +17,10 @@ FIGURES = {
     "no reliability": lambda: figures.reliability_diagram(None, EMPTY),
     "recall": lambda: figures.recall_curve(np.arange(50_000) < 12_000, 25_000, 0.995),
     "no recall": lambda: figures.recall_curve([], None, 0.95),
+    "error curve": lambda: figures.error_curve(RATED),
+    "no error curve": lambda: figures.error_curve(report([], [], [])),
+    "ratings": lambda: figures.error_by_rating(RATED),
+    "no ratings": lambda: figures.error_by_rating(report([], [], [])),
 }
 
 
@@ -45,6 +51,12 @@ def test_the_target_is_drawn_only_when_the_total_is_known():
     for complete in (True, False):
         svg = figures.render(figures.recall_curve([1, 0, 1], 2, 0.95, complete=complete), "svg")
         assert (b"Target 95%" in svg) == complete
+
+
+def test_the_error_curves_have_a_marker_at_each_rating_with_records():
+    probabilities = [row.error_probability for row in RATED.ratings if row.n]
+    for line in figures.error_curve(RATED).axes[0].lines[:2]:
+        assert line.get_xdata()[line.get_markevery()].tolist() == probabilities
 
 
 def test_threads_draw_the_same_image():
