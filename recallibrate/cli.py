@@ -7,7 +7,8 @@ from importlib import import_module
 COMMANDS = {
     "serve": "run the site",
     "demo": "open a small invented review, part screened",
-    "convert": "rewrite a reference file as JSON Lines, RIS or CSV",
+    "convert": "rewrite a reference file as JSON Lines, RIS, CSV or a workbook",
+    "dedupe": "find the duplicates in one or more reference files",
     "simulate": "replay a labelled review through the queue, the model and the stopping rule",
     "calibrate": "calibrate any tool's scores and choose the threshold for a recall target",
     "confidence": "measure how often any tool is wrong at each of its confidence ratings",

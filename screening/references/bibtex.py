@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .reference import Entry, Fields, Problem
 
@@ -17,11 +17,11 @@ _BROKEN = "The entry is cut short, or a brace, comma or quotation mark is missin
 logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
 
-def entries(text: str) -> Iterator[Entry | Problem]:
+def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
-    library = parse_string(_KEY.sub(_plain_key, text), parse_stack=[])
+    library = parse_string(_KEY.sub(_plain_key, "".join(text)), parse_stack=[])
     strings = {string.key.lower(): _value(string.value, {}) for string in library.strings}
     failed = False
     for block in library.blocks:

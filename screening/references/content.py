@@ -1,11 +1,12 @@
 """A file's bytes and text, and the refusal of what cannot hold references."""
 
-import math
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from .errors import Unreadable
 
@@ -20,8 +21,6 @@ TOO_MANY_CELLS = f"The table has more than the limit of {MAX_CELLS:,} cells. Del
 CUT_SHORT = "The record has no end, so the file may have been cut short here. Check it against your search."
 UNPACK = "Unpack it and choose the files inside."
 
-# Left to choose among every code page, the library takes most Western European files for Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030"]
 _OTHER_KINDS = (
     (rb"\s*%PDF-", "a PDF", EXPORT),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)", "an image", EXPORT),
@@ -44,24 +43,27 @@ def load(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """The text, with every line ending in a line feed."""
-    # The matches come best first, but bytes are never valid UTF-8 by chance, however odd the text looks.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or match.chaos > 1:
+def pieces(data: bytes) -> Iterator[str]:
+    """The text, about a megabyte of whole lines at a time, each ending in a line feed whatever the file has."""
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise Unreadable(f"The file is not text, or it is damaged. {EXPORT}")
-    # Files joined end to end have byte-order marks in the middle.
-    text = str(match).replace("\ufeff", "").replace("\0", "")
-    if not text or text.isspace():
+    empty = True
+    with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as text:
+        while piece := text.read(2**20) + text.readline():
+            # Files joined end to end have byte-order marks in the middle.
+            piece = piece.replace("\ufeff", "").replace("\0", "")
+            empty = empty and not piece.strip()
+            if not empty:
+                yield piece
+    if empty:
         raise Unreadable("The file is empty. Export the references again.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """A megabyte at a time, so that a large file is not held twice."""
-    start = 0
-    while (end := text.find("\n", start + 2**20)) >= 0:
-        yield from text[start:end].split("\n")
-        start = end + 1
-    yield from text[start:].split("\n")
+def decode(data: bytes) -> str:
+    return "".join(pieces(data))
+
+
+def lines_of(text: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(piece.removesuffix("\n").split("\n") for piece in text)

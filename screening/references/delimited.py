@@ -3,11 +3,11 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from .content import MAX_BYTES, MAX_RECORDS, TOO_MANY
+from .content import MAX_BYTES, MAX_RECORDS, TOO_MANY, lines_of
 from .errors import Unreadable
 from .names import part_of, simplified
 from .reference import Problem
@@ -16,6 +16,7 @@ Row = tuple[int, list[str]]
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 60
+_MOST_LINES = 40 * MAX_RECORDS
 _NUMERIC = re.compile(r"[-+−\d\s.,:/%eE]*")
 
 csv.field_size_limit(MAX_BYTES)
@@ -42,11 +43,11 @@ def has_header(text: str) -> bool:
     return any(find_header([_lenient(line, separator) for line in lines], ())[1][1] > 1 for separator in SEPARATORS)
 
 
-def split(text: str, wanted: Collection[str]) -> tuple[str, list[str], Iterator[Row | Problem]]:
+def split(text: Iterable[str], wanted: Collection[str]) -> tuple[str, list[str], Iterator[Row | Problem]]:
     """The separator, the header, and the rows under it with their line numbers."""
-    if text.count("\n") > 40 * MAX_RECORDS:
+    lines = list(islice(lines_of(text), _MOST_LINES + 1))
+    if len(lines) > _MOST_LINES:
         raise Unreadable(TOO_MANY)
-    lines = text.split("\n")
     top = list(islice(((at, line) for at, line in enumerate(lines) if line.strip(SEPARATORS + ' "')), HEADER_WITHIN))
     if not top:
         raise Unreadable("The table is empty. Export it again.")
@@ -87,6 +88,8 @@ def _rows(lines: list[str], at: int, separator: str, width: int) -> Iterator[Row
         cells, end = _strict(lines, at, separator)
         if cells is not None and (end == at + 1 or not _swallows(lines[at:end], cells, previous, separator, width)):
             yield at + 1, cells
+            # Lines go as rows come, so that a large table is not held twice.
+            lines[at:end] = [""] * (end - at)
             previous, at = cells, end
             continue
         patience -= end - at

@@ -1,7 +1,7 @@
 """Telling the text formats apart by their content."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from . import bibtex, ris, tagged, xml_records
@@ -17,25 +17,35 @@ class Format:
     source: str
     # What a line near the top starts with.
     signature: str
-    entries: Callable[[str], Iterator[Entry | Problem]]
+    # What a record usually has once, and a quick count of records.
+    counted: bytes
+    entries: Callable[[Iterable[str]], Iterator[Entry | Problem]]
 
 
 _XML = (
-    Format("PubMed XML", "pubmed-xml", r"<Pubmed(?:Book)?Article", xml_records.entries),
-    Format("EndNote XML", "endnote-xml", r"<xml[^<>]*>\s*<records|<XML>\s*<RECORDS|<ref-type", xml_records.entries),
+    Format("PubMed XML", "pubmed-xml", r"<Pubmed(?:Book)?Article", b"<PubmedArticle>", xml_records.entries),
+    Format(
+        "EndNote XML",
+        "endnote-xml",
+        r"<xml[^<>]*>\s*<records|<XML>\s*<RECORDS|<ref-type",
+        b"</record>",
+        xml_records.entries,
+    ),
 )
 _TEXT = (
-    Format("RIS", "ris", r"[ \t]*(?i:TY)[ \t\xa0]{0,3}[-–](?:[ \t\xa0]+\w[^,;\t\n]*|[A-Z]+|\s*)\s*$", ris.entries),
-    Format("MEDLINE", "medline", r"PMID ?- *\d|OWN - ", tagged.MEDLINE.entries),
-    Format("Web of Science", "wos", r"FN .*\n+VR \d|PT [A-Z] *$", tagged.WEB_OF_SCIENCE.entries),
-    Format("EndNote tagged", "enw", r"%0 \w|%[ATD] .*\n+%[A-Z0-9] ", tagged.ENDNOTE.entries),
-    Format("RefWorks tagged", "refworks", r"RT [A-Z].*\n+[A-Z][A-Z0-9] ", tagged.REFWORKS.entries),
-    Format("BibTeX", "bibtex", r"[ \t]*@[a-zA-Z]+[ \t]*[{(]", bibtex.entries),
+    Format(
+        "RIS", "ris", r"[ \t]*(?i:TY)[ \t\xa0]{0,3}[-–](?:[ \t\xa0]+\w[^,;\t\n]*|[A-Z]+|\s*)\s*$", b"TY  -", ris.entries
+    ),
+    Format("MEDLINE", "medline", r"PMID ?- *\d|OWN - ", b"PMID-", tagged.MEDLINE.entries),
+    Format("Web of Science", "wos", r"FN .*\n+VR \d|PT [A-Z] *$", b"\nPT ", tagged.WEB_OF_SCIENCE.entries),
+    Format("EndNote tagged", "enw", r"%0 \w|%[ATD] .*\n+%[A-Z0-9] ", b"\n%T ", tagged.ENDNOTE.entries),
+    Format("RefWorks tagged", "refworks", r"RT [A-Z].*\n+[A-Z][A-Z0-9] ", b"\nT1 ", tagged.REFWORKS.entries),
+    Format("BibTeX", "bibtex", r"[ \t]*@[a-zA-Z]+[ \t]*[{(]", b"\n@", bibtex.entries),
 )
 # Records that have lost their opening tag, which is RIS if they have its closing one.
 _LAST_RESORT = (
-    Format("RIS", "ris", r"ER  -", ris.entries),
-    Format("MEDLINE", "medline", r"TI  - ", tagged.MEDLINE.entries),
+    Format("RIS", "ris", r"ER  -", b"TY  -", ris.entries),
+    Format("MEDLINE", "medline", r"TI  - ", b"PMID-", tagged.MEDLINE.entries),
 )
 
 

@@ -20,6 +20,11 @@ TAGS = {
         doi="DO DOI DI L3 M3",
         pmid="PMID PM",
         url="UR L2 LK",
+        volume="VL VO",
+        issue="IS CP",
+        pages="SP C7",
+        last_page="EP",
+        kind="M3 TY",
     ),
     "medline": _names(
         title="TI BTI TT",
@@ -37,6 +42,7 @@ TAGS = {
         issn="IS",
         language="LA",
         publisher="PB",
+        kind="PT",
     ),
     "wos": _names(
         title="TI",
@@ -131,6 +137,7 @@ TAGS = {
         keywords="MeshHeadingList/MeshHeading/DescriptorName KeywordList/Keyword",
         issn="Article/Journal/ISSN",
         language="Article/Language",
+        kind="Article/PublicationTypeList/PublicationType",
     ),
     # The names in capitals are those of EndNote 7 and earlier.
     "endnote-xml": _names(
@@ -169,9 +176,9 @@ COLUMNS = _names(
     doi="doi itemdoi digitalobjectidentifier di do doilink doiurl",
     pmid="pmid pubmedid medlinepmid pubmed pm",
     url="url link links articleurl documenturl ur",
-    volume="volume vol vl",
-    issue="issue number is",
-    pages="pages pagination startpage pagestart firstpage bp sp",
+    volume="volume vol vl vi",
+    issue="issue number ip is",
+    pages="pages pagination startpage pagestart firstpage bp sp pg",
     last_page="endpage pageend lastpage otherpages ep",
     keywords="keywords authorkeywords manualtags de kw",
     issn="issn issnisbn isbn sn",
@@ -183,6 +190,7 @@ COLUMNS = _names(
 _PARTS = {name: part for part, names in COLUMNS.items() for name in names}
 
 
+@lru_cache(maxsize=4096)
 def simplified(column: str) -> str:
     return re.sub(r"[\W_]+", "", column.casefold())
 

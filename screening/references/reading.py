@@ -1,19 +1,21 @@
 """Reading a file of references, whatever its name says it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from . import workbooks
-from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, decode, load
+from .columns import choose
+from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, load, pieces
 from .errors import Unreadable
 from .formats import recognise
 from .interpreting import interpret
-from .names import TAGS, Names, column_names
+from .names import TAGS, Names
 from .reference import Entry, Problem, Reference
 from .tables import Table, text_table, workbook_table
 
-__all__ = ["MAX_BYTES", "MAX_RECORDS", "Reading", "read"]
+__all__ = ["MAX_BYTES", "MAX_RECORDS", "Reading", "Stream", "read", "stream"]
 
 
 @dataclass
@@ -23,51 +25,74 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
 
 
-def read(path: Path) -> Reading:
-    """The good records and a Problem for each bad one. Raises Unreadable when there is no good one."""
-    reading = _read(path)
-    if not reading.references:
-        first = "".join(f" On {problem.place}: {problem.cause}" for problem in reading.problems[:1])
-        raise Unreadable(f"The file ({reading.format}) holds no record that can be read.{first} {EXPORT}")
-    return reading
+@dataclass
+class Stream:
+    """A file that is read as it is iterated over, once. `problems` is complete when that has ended."""
+
+    format: str
+    # About how many records there are, for a progress bar; 0 if that cannot be told.
+    expected: int
+    source: str
+    names: Names
+    entries: Iterable[Entry | Problem]
+    problems: list[Problem] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Reference]:
+        return (reference for reference, kept in self.everything() if kept)
+
+    def everything(self) -> Iterator[tuple[Reference, bool]]:
+        """Also the entries that are left out because nothing identifies them, with whether each is kept."""
+        earlier, self.problems, any_kept = self.problems, [], False
+        for count, entry in enumerate(self.entries, 1):
+            if count > MAX_RECORDS:
+                raise Unreadable(TOO_MANY)
+            if isinstance(entry, Problem):
+                self.problems.append(entry)
+                continue
+            reference = interpret(self.source, entry.fields, self.names)
+            has_text = bool(reference.title or reference.abstract)
+            missing = "" if reference.title else f"There is no title{'' if has_text else ' or abstract'}."
+            # With no text, a record is still a search hit if someone can look it up.
+            kept = has_text or bool(reference.doi or reference.pmid or (reference.authors and reference.year))
+            if cause := f"{missing} {entry.flaw}".strip():
+                self.problems.append(Problem(entry.place, cause, kept))
+            any_kept = any_kept or kept
+            yield reference, kept
+        listed = {problem.place for problem in self.problems}
+        self.problems += [problem for problem in earlier if problem.place not in listed]
+        self.problems.sort(key=lambda problem: (len(problem.place), problem.place))
+        if not any_kept:
+            first = "".join(f" On {problem.place}: {problem.cause}" for problem in self.problems[:1])
+            raise Unreadable(f"The file ({self.format}) holds no record that can be read.{first} {EXPORT}")
 
 
-def _read(path: Path) -> Reading:
-    data = load(path)
+def read(path: Path, columns: Mapping[str, str] | None = None) -> Reading:
+    """The good records and a Problem for each bad one. Raises Unreadable when there is no good one.
+
+    A table whose title or abstract column cannot be told raises Ambiguous. `columns` is the answer: the column for
+    "title", "abstract" or any other part, or "" for none.
+    """
+    opened = stream(path, columns)
+    return Reading(opened.format, list(opened), opened.problems)
+
+
+def stream(path: Path, columns: Mapping[str, str] | None = None) -> Stream:
+    """As `read`, without holding the records. Iterating can raise Unreadable too, though never Ambiguous."""
+    data, columns = load(path), columns or {}
     if data.startswith(workbooks.SIGNATURE):
-        return _from_table(workbook_table(data))
-    text = decode(data)
-    del data
-    if format := recognise(text):
-        return _collect(format.name, format.source, TAGS[format.source], format.entries(text))
-    return _from_table(text_table(text))
+        return _from_table(workbook_table(data, columns.values()), columns)
+    text = pieces(data)
+    top = next(text)
+    if not (format := recognise(top)):
+        del data
+        return _from_table(text_table(chain([top], text), columns.values()), columns)
+    expected = data.count(format.counted)
+    if expected > MAX_RECORDS:
+        raise Unreadable(TOO_MANY)
+    return Stream(format.name, expected, format.source, TAGS[format.source], format.entries(chain([top], text)))
 
 
-def _from_table(table: Table) -> Reading:
-    table.require_titles()
+def _from_table(table: Table, columns: Mapping[str, str]) -> Stream:
+    table, names = choose(table, columns)
     entries = (Entry(place, table.fields(row)) for place, row in zip(table.places, table.rows, strict=True))
-    reading = _collect(table.format, "table", column_names(tuple(table.header)), entries)
-    listed = {problem.place for problem in reading.problems}
-    reading.problems += [problem for problem in table.problems if problem.place not in listed]
-    reading.problems.sort(key=lambda problem: (len(problem.place), problem.place))
-    return reading
-
-
-def _collect(format: str, source: str, names: Names, entries: Iterable[Entry | Problem]) -> Reading:
-    reading = Reading(format)
-    for count, entry in enumerate(entries, 1):
-        if count > MAX_RECORDS:
-            raise Unreadable(TOO_MANY)
-        if isinstance(entry, Problem):
-            reading.problems.append(entry)
-            continue
-        reference = interpret(source, entry.fields, names)
-        has_text = bool(reference.title or reference.abstract)
-        missing = "" if reference.title else "There is no title." if has_text else "There is no title or abstract."
-        # With no text, a record is still a search hit if someone can look it up.
-        kept = has_text or bool(reference.doi or reference.pmid or (reference.authors and reference.year))
-        if kept:
-            reading.references.append(reference)
-        if cause := f"{missing} {entry.flaw}".strip():
-            reading.problems.append(Problem(entry.place, cause, kept))
-    return reading
+    return Stream(table.format, len(table.rows), "table", names, entries, table.problems)

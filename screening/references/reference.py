@@ -28,6 +28,9 @@ class Problem:
     cause: str
     kept: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.place} ({'kept' if self.kept else 'left out'}): {self.cause}"
+
 
 @dataclass(slots=True)
 class Entry:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .content import CUT_SHORT, lines_of
 from .names import TAGS
@@ -14,7 +14,7 @@ _RUN_TOGETHER = "The record has two titles and two years, so two records may hav
 _MAIN_TAGS = {"TY"}.union(*(TAGS["ris"][part][:2] for part in ("title", "abstract", "authors", "year", "doi", "pmid")))
 
 
-def entries(text: str) -> Iterator[Entry]:
+def entries(text: Iterable[str]) -> Iterator[Entry]:
     fields: Fields = {}
     values: list[str] = []
     more: list[str] = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import delimited, workbooks
-from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, decode, load
+from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, load, pieces
 from .errors import Unreadable
 from .formulas import unguarded
 from .interpreting import interpret
@@ -35,13 +35,17 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
 
     def column(self, name: str) -> list[str]:
+        at = self.position(name)
+        return [row[at] for row in self.rows]
+
+    def position(self, name: str) -> int:
         for spelling in (str.strip, str.casefold, simplified):
             found = [at for at, column in enumerate(self.header) if spelling(column) == spelling(name)]
             if len(found) > 1:
                 raise Unreadable(f'The table has {len(found)} columns named "{name}". Rename all but one.')
             if found:
-                return [row[found[0]] for row in self.rows]
-        raise Unreadable(f'The table has no column "{name}". Its columns are: {_listed(self.header)}.')
+                return found[0]
+        raise Unreadable(f'The table has no column "{name}". Its columns are: {listed(self.header)}.')
 
     def numbers(self, name: str) -> list[float]:
         """NaN where a cell is blank or NA."""
@@ -80,19 +84,19 @@ class Table:
         if not column_names(tuple(self.header))["title"]:
             raise Unreadable(
                 f"The file is not in a known reference format, nor a table with a title column (it starts with: "
-                f'{_listed(self.header)}). If it is a table, name the column of titles "Title". Otherwise: {EXPORT}'
+                f'{listed(self.header)}). If it is a table, name the column of titles "Title". Otherwise: {EXPORT}'
             )
 
 
 def read_table(path: Path, wanted: Collection[str] = ()) -> Table:
     """Every row of the file, or Unreadable. The names of any `wanted` columns help to find the header."""
     data = load(path)
-    table = workbook_table(data, wanted) if data.startswith(workbooks.SIGNATURE) else text_table(decode(data), wanted)
+    table = workbook_table(data, wanted) if data.startswith(workbooks.SIGNATURE) else text_table(pieces(data), wanted)
     for problem in table.problems:
         if not problem.kept:
             raise Unreadable(f"On {problem.place}: {problem.cause}")
     if not table.rows:
-        raise Unreadable(f"The table has no rows under its header ({_listed(table.header)}).")
+        raise Unreadable(f"The table has no rows under its header ({listed(table.header)}).")
     return table
 
 
@@ -103,7 +107,7 @@ def table_references(table: Table) -> list[Reference]:
     return [interpret("table", table.fields(row), names) for row in table.rows]
 
 
-def text_table(text: str, wanted: Collection[str] = ()) -> Table:
+def text_table(text: Iterable[str], wanted: Collection[str] = ()) -> Table:
     separator, header, rows = delimited.split(text, wanted)
     return _table(_FORMATS[separator], header, rows, "line")
 
@@ -148,7 +152,7 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
     return table
 
 
-def _listed(header: list[str]) -> str:
+def listed(header: list[str]) -> str:
     return ", ".join(name[:40] for name in header[:40]) + (", …" if len(header) > 40 else "")
 
 

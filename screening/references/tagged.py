@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .content import CUT_SHORT, lines_of
@@ -21,7 +21,7 @@ class Dialect:
     lists: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
 
-    def entries(self, text: str) -> Iterator[Entry]:
+    def entries(self, text: Iterable[str]) -> Iterator[Entry]:
         last, closed = None, False
         for entry in self._records(text):
             if last:
@@ -37,7 +37,7 @@ class Dialect:
         entry.fields.pop("ER", None)
         return entry
 
-    def _records(self, text: str) -> Iterator[Entry]:
+    def _records(self, text: Iterable[str]) -> Iterator[Entry]:
         """An empty line usually ends a record, but a block that repeats nothing is the rest of the one before."""
         record = None
         for block in self._blocks(text):
@@ -52,7 +52,7 @@ class Dialect:
         if record:
             yield record
 
-    def _blocks(self, text: str) -> Iterator[Entry]:
+    def _blocks(self, text: Iterable[str]) -> Iterator[Entry]:
         fields: Fields = {}
         more: list[str] = []
         tag, start, gap = "", 0, False

@@ -1,6 +1,7 @@
 """Rows from an Excel workbook."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
@@ -13,7 +14,15 @@ from .errors import Unreadable
 from .reference import Problem
 
 SIGNATURE = b"PK\x03\x04"
+# The sheet that holds the rest of each cell that was too long for Excel, in our own export.
+CONTINUED = "Continued"
 _LAST_ROW = 2**20
+_CONTINUES = re.compile(rf"… \[see {CONTINUED}, ([0-9]+)\]$")
+_ESCAPED = re.compile(r"_x(000[1-9A-F]|001[0-9A-F]|005F|FFF[EF])_")
+
+
+def continued(number: int) -> str:
+    return f"… [see {CONTINUED}, {number}]"
 
 
 def split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | Problem]]:
@@ -47,17 +56,25 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
     from openpyxl import load_workbook
 
     sheets = []
+    rests: dict[str, list[str]] = {}
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
         # The size that a sheet states is often wrong.
         sheet.reset_dimensions()
         rows = _rows(sheet.iter_rows(values_only=True))
-        if sheet.sheet_state == "visible" and (top := list(islice(rows, HEADER_WITHIN))):
+        top = list(islice(rows, HEADER_WITHIN))
+        if sheet.title == CONTINUED and all(cells[-1].startswith("…") for _, cells in top):
+            for _, cells in [*top, *rows]:
+                rests.setdefault(cells[0], []).append(cells[-1][1:-1])
+        elif sheet.sheet_state == "visible" and top:
             at, mark = find_header([cells for _, cells in top], wanted)
             sheets.append((mark, sheet.title, top[at:], rows))
     if not sheets:
         raise Unreadable("The workbook is empty. Export the references again.")
     mark, name, top, rest = max(sheets, key=lambda sheet: sheet[0])
     header, body = top[0][1], [*top[1:], *rest]
+    for _, cells in body if rests else ():
+        # Each rest is used once, so that a small file cannot grow without bounds.
+        cells[:] = [_CONTINUES.sub(lambda end: "".join(rests.pop(end[1], [end[0]])), cell) for cell in cells]
     width = max(len(cells) for _, cells in [top[0], *body])
     if width * len(body) > MAX_CELLS:
         raise Unreadable(TOO_MANY_CELLS)
@@ -87,7 +104,8 @@ def _text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return str(value).replace("_x000D_", "\r").replace("\r\n", "\n").replace("\r", "\n").strip()
+    text = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

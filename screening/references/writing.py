@@ -10,11 +10,13 @@ from .latex import readable
 from .names import TAGS, names_for, part_of
 from .reference import Fields, Reference
 from .ris import TAG_LINE
+from .workbook_writing import workbook
 
 Rows = Iterable[tuple[Reference, dict[str, str]]]
 
 CSV_COLUMNS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid")
 MARK = "Recallibrate: "
+IMPORTED = " (imported)"
 
 # Reference managers join keywords, or notes, into one field with a line for each, and Zotero wraps notes in <p>.
 _OURS = re.compile(rf"^(?:<p>)?{MARK}.*\n?", re.MULTILINE)
@@ -43,13 +45,26 @@ _KINDS = (
 
 def write_csv(rows: Rows, columns: Sequence[str], original: Sequence[str] = ()) -> Iterator[str]:
     """The cleaned values, then the screening values named in `columns`, then the `original` fields."""
+    yield "\ufeff" + csv_line(_header(columns, original))
+    yield from map(csv_line, _cells(rows, columns, original))
+
+
+def write_xlsx(rows: Rows, columns: Sequence[str], original: Sequence[str] = ()) -> Iterator[bytes]:
+    """The same table as `write_csv`."""
+    return workbook(_header(columns, original), _cells(rows, columns, original), widths=(60, 60, 30, 8, 30, 30, 12))
+
+
+def _header(columns: Sequence[str], original: Sequence[str]) -> list[str]:
     header = [*CSV_COLUMNS, *columns]
     for name in original:
         # Under its own name, such a column would compete with ours when the file is read again.
         while part_of(name) in CSV_COLUMNS or name in header:
-            name += " (imported)"
+            name += IMPORTED
         header.append(name)
-    yield "\ufeff" + _csv_line(header)
+    return header
+
+
+def _cells(rows: Rows, columns: Sequence[str], original: Sequence[str]) -> Iterator[list[str]]:
     for reference, values in rows:
         authors = "; ".join(reference.authors)
         if len(reference.authors) == 1 and names_in_cell(authors) != reference.authors:
@@ -58,10 +73,10 @@ def write_csv(rows: Rows, columns: Sequence[str], original: Sequence[str] = ()) 
         cells = [reference.title, reference.abstract, authors, year, reference.journal, reference.doi, reference.pmid]
         cells += [values.get(column, "") for column in columns]
         cells += ["; ".join(reference.fields.get(name, ())) for name in original]
-        yield _csv_line(cells)
+        yield cells
 
 
-def _csv_line(cells: list[str]) -> str:
+def csv_line(cells: list[str]) -> str:
     # Several times as fast as csv.writer, which looks at each character of an abstract twice.
     quoted = ('"' + guarded(cell).replace('"', '""') + '"' if _needs_care(cell) else cell for cell in cells)
     return ",".join(quoted) + "\r\n"

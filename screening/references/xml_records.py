@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -19,21 +19,37 @@ _INLINE = {"style", "i", "b", "u", "em", "strong", "sub", "sup", "p", "br", "mml
 _CUT_SHORT = "The file may have been cut short here. Check it against your search."
 
 
-def entries(text: str) -> Iterator[Entry | Problem]:
-    for number, (start, following) in enumerate(pairwise(chain(_START.finditer(text), [None])), 1):
+def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
+    for number, (record, following) in enumerate(pairwise(chain(_records(text), [""])), 1):
+        start = _START.match(record)
         assert start
         place, closing = f"record {number}", f"</{start[1]}>"
-        end = text.find(closing, start.end(), following.start() if following else len(text))
+        end = record.find(closing)
         if end < 0:
             yield Problem(place, f"The record has no end. {_CUT_SHORT}")
             continue
         fields: Fields = {}
         try:
-            _flatten(_parse(text[start.start() : end] + closing), "", fields)
+            _flatten(_parse(record[:end] + closing), "", fields)
         except (expat.ExpatError, RecursionError) as error:
             yield Problem(place, f"The record's XML is broken ({str(error).partition(':')[0]}).")
             continue
-        yield Entry(place, fields, "" if following or _END.search(text, end) else _CUT_SHORT)
+        yield Entry(place, fields, "" if following or _END.search(record, end) else _CUT_SHORT)
+
+
+def _records(text: Iterable[str]) -> Iterator[str]:
+    """From the start of each record to that of the next."""
+    parts: list[str] = []
+    for piece in text:
+        at = 0
+        for start in _START.finditer(piece):
+            if parts:
+                yield "".join(parts) + piece[at : start.start()]
+            parts, at = [""], start.start()
+        if parts:
+            parts.append(piece[at:])
+    if parts:
+        yield "".join(parts)
 
 
 def _parse(record: str) -> Element:

@@ -1,0 +1,179 @@
+"""Decisions that a file brings along, from another tool or from our own export."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from .names import names_for, part_of, simplified
+from .reference import Reference
+from .writing import IMPORTED, MARK
+
+
+@dataclass(frozen=True, slots=True)
+class Brought:
+    """`choice` is "include", "exclude" or "maybe"."""
+
+    choice: str
+    by: str = ""
+    reason: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A place where decisions were found. `decision_in` takes its `key`."""
+
+    key: str
+    name: str
+    includes: int
+    excludes: int
+    maybes: int
+
+
+_CHOICES = {
+    word: choice
+    for choice, words in {
+        "include": "1,yes,y,true,include,included,relevant,eligible",
+        "exclude": "0,no,n,false,exclude,excluded,irrelevant,not relevant,ineligible,not eligible",
+        "maybe": "maybe,?,unsure,unclear,uncertain,conflict",
+        "": ",-1,na,n/a,#n/a,nan,null,none,-,undecided,unread,unscreened,not seen,pending",
+    }.items()
+    for word in words.split(",")
+}
+_FIELD = "field:"
+_VOTE = re.compile(r'"((?:[^"\\]|\\.){0,200})" ?(?:=>|:) ?"(Included|Excluded|Maybe)"')
+_ASREVIEW_NOTE = re.compile(r"\bASReview_((?:ir)?relevant)\b")
+_OUR_VALUE = re.compile(
+    r"(?:^|; )(decision|decided by|reviewer|decided at|reason|note|probability|ai verdict|confidence): "
+)
+# Ones and zeros that tools write beside their decisions, and the tags of RIS's numbers.
+_NO_DECISIONS = {"asreviewprior", "month", "day", "citedby", "pagecount", "timescited", "tc", "z9", "nr", "u1", "u2"}
+
+
+def sources(references: Iterable[Reference]) -> list[Source]:
+    """The tools' own marks first, then each field whose values all look like decisions."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    refused: set[str] = set()
+    numeric: set[str] = set()
+    for reference in references:
+        for key, (_, find) in _TOOLS.items():
+            if brought := find(reference):
+                counts[key][brought.choice] += 1
+        for name in [name for name in reference.fields if name not in refused]:
+            choices = set(map(_choice, reference.fields[name]))
+            if None in choices or _explained(reference, name):
+                refused.add(name)
+            elif brought := _in_field(reference, name):
+                counts[_FIELD + name][brought.choice] += 1
+                if reference.fields[name][0][:1].isdigit():
+                    numeric.add(name)
+    # A column of zeros, or of ones, is as likely a count.
+    refused |= {name for name in numeric if len(counts[_FIELD + name]) == 1}
+    names = {key: name for key, (name, _) in _TOOLS.items() if key in counts}
+    names |= {key: f'The field "{name}"' for key in counts if (name := _field(key)) and name not in refused}
+    return [
+        Source(key, name, *(counts[key][c] for c in ("include", "exclude", "maybe"))) for key, name in names.items()
+    ]
+
+
+def decision_in(reference: Reference, key: str) -> Brought | None:
+    return _in_field(reference, name) if (name := _field(key)) else _TOOLS[key][1](reference)
+
+
+def _field(key: str) -> str:
+    return key.removeprefix(_FIELD) if key.startswith(_FIELD) else ""
+
+
+def _explained(reference: Reference, name: str) -> bool:
+    """Whether a field is known to hold something else, or to be a tool's own."""
+    plain = simplified(name.replace(IMPORTED, ""))
+    if plain in _NO_DECISIONS or plain == _asreview_column(reference) or (plain == "aiverdict"):
+        return True
+    if plain == "decision" and _is_ours(reference):
+        return True
+    if reference.source == "table":
+        return part_of(plain) not in (None, "notes", "keywords")
+    names = names_for(reference.source, ())
+    return any(name in names.get(part, ()) for part in ("volume", "issue", "pages", "last_page"))
+
+
+def _choice(value: str) -> str | None:
+    """Blank for a record that is not decided, and None for what is no decision at all."""
+    return _CHOICES.get(re.sub(r"(?<=[01])[.,]0+$", "", value.strip().lower())) if len(value) < 20 else None
+
+
+def _agreed(choices: Iterable[str | None]) -> str:
+    made = {choice for choice in choices if choice}
+    return "maybe" if len(made) > 1 else "".join(made)
+
+
+def _in_field(reference: Reference, name: str) -> Brought | None:
+    choice = _agreed(map(_choice, reference.fields.get(name, ())))
+    return Brought(choice) if choice else None
+
+
+def _cell(reference: Reference, column: str) -> str:
+    return next(("; ".join(values) for name, values in reference.fields.items() if simplified(name) == column), "")
+
+
+def _holding(reference: Reference, mark: str) -> str:
+    """Notes travel from tool to tool under any name."""
+    return "\n".join(value for values in reference.fields.values() for value in values if mark in value)
+
+
+def _rayyan(reference: Reference) -> Brought | None:
+    parts = re.split(r"\|? ?\b(RAYYAN-[A-Z-]+|USER-NOTES): ?", _holding(reference, "RAYYAN-"))
+    values = {name: text.strip() for name, text in zip(parts[1::2], parts[2::2], strict=True)}
+    if not (votes := dict(_VOTE.findall(values.get("RAYYAN-INCLUSION", "")))):
+        return None
+    choice = _agreed(map(_choice, votes.values()))
+    notes = (
+        "; ".join(f"{name}: {vote}" for name, vote in votes.items()) if len(set(votes.values())) > 1 else "",
+        f"Labels: {labels}" if (labels := values.get("RAYYAN-LABELS")) else "",
+        values.get("USER-NOTES", ""),
+    )
+    reason = values.get("RAYYAN-EXCLUSION-REASONS", "") if choice != "include" else ""
+    return Brought(choice, "; ".join(votes), reason, "\n".join(filter(None, notes)))
+
+
+def _asreview_column(reference: Reference) -> str:
+    """From version 2, "included" is the file's own column and no longer ASReview's."""
+    columns = {simplified(name) for name in reference.fields if name[:8].lower() == "asreview"}
+    return "asreviewlabel" if "asreviewlabel" in columns else "included" if "asreviewranking" in columns else ""
+
+
+def _asreview(reference: Reference) -> Brought | None:
+    words = _ASREVIEW_NOTE.findall(_holding(reference, "ASReview_"))
+    if column := _asreview_column(reference):
+        words = [_cell(reference, column)]
+    if not (choice := _agreed(map(_choice, words))):
+        return None
+    note = _cell(reference, "asreviewnote") or _cell(reference, "exportednotes1")
+    return Brought(choice, _cell(reference, "asreviewusername"), note=note)
+
+
+def _is_ours(reference: Reference) -> bool:
+    return any(name.startswith("decided_by") for name in reference.fields)
+
+
+def _recallibrate(reference: Reference) -> Brought | None:
+    """The AI's exclusions are a state of that project's threshold, and no decisions."""
+    if _is_ours(reference):
+        values = {name.replace("_", " "): "; ".join(cells) for name, cells in reference.fields.items()}
+    else:
+        line = re.search(rf"{MARK}(decision: .*)", _holding(reference, MARK))
+        parts = _OUR_VALUE.split(line[1].removesuffix("</p>")) if line else []
+        # The first of each, as a note could imitate another value.
+        values = dict(reversed(list(zip(parts[1::2], parts[2::2], strict=True))))
+    choice = _choice(values.get("decision", ""))
+    if not choice or values.get("decided by") != "person":
+        return None
+    return Brought(choice, values.get("reviewer", ""), values.get("reason", ""), values.get("note", ""))
+
+
+_TOOLS: dict[str, tuple[str, Callable[[Reference], Brought | None]]] = {
+    "recallibrate": ("Recallibrate's export", _recallibrate),
+    "rayyan": ("Rayyan's notes", _rayyan),
+    "asreview": ("ASReview's labels", _asreview),
+}

@@ -1,0 +1,84 @@
+"""From many references to clusters of sure duplicates, and the pairs that a person should look at."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..reference import Reference
+from .clusters import Clusters
+from .judging import Match, judge
+from .keys import Key, key_of
+from .merging import details, fullest
+
+__all__ = ["Matches", "Pair", "details", "find", "fullest"]
+
+# Records are compared only if they share one of these, and then only with their nearest few in order of title and
+# citation. So the work per record is bounded, however many have one title or one DOI.
+_BLOCKS: tuple[Callable[[Key], Hashable], ...] = (
+    lambda key: key.pmid,
+    lambda key: key.doi,
+    lambda key: key.title[:25],
+    lambda key: key.title[-25:],
+    lambda key: key.page and (key.page, key.volume or key.year),
+    lambda key: key.abstract[:50],
+)
+_NEAREST = 10
+_MOST_PAIRS = 3
+
+
+class Pair(NamedTuple):
+    first: int
+    second: int
+    reason: str
+
+
+@dataclass
+class Matches:
+    """By position. A pair names the first record of each cluster."""
+
+    clusters: list[list[int]]
+    unsure: list[Pair]
+
+
+def find(references: Iterable[Reference], *, known: int = 0, apart: Collection[tuple[int, int]] = ()) -> Matches:
+    """No two of the first `known` references, and no two that are `apart`, share a cluster or a pair."""
+    keys = [key_of(reference) for reference in references]
+    found: dict[Match, list[Pair]] = defaultdict(list)
+    for first, second in _candidates(keys, known):
+        match, reason = judge(keys[first], keys[second])
+        if match:
+            found[match].append(Pair(first, second, reason))
+    clusters = Clusters(keys, known, apart)
+    unsure = []
+    for match in (Match.IDENTICAL, Match.PINNED, Match.FITS):
+        torn = clusters.torn(pair[:2] for pair in found[match])
+        for first, second, _ in found[match]:
+            if first in torn or second in torn or not clusters.join(first, second):
+                unsure.append(Pair(first, second, "They match, but one also matches a record that the other does not."))
+    return Matches(clusters.listed(), _shortlist(unsure + found[Match.UNSURE], clusters))
+
+
+def _candidates(keys: list[Key], known: int) -> Iterator[tuple[int, int]]:
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    pairs: set[int] = set()
+    for block_of in _BLOCKS:
+        blocks = defaultdict(list)
+        for at in order:
+            if block := block_of(keys[at]):
+                blocks[block].append(at)
+        for members in blocks.values():
+            for place, at in enumerate(members[:-1], 1):
+                others = members[place : place + _NEAREST]
+                pairs.update(min(at, other) * len(keys) + max(at, other) for other in others if max(at, other) >= known)
+    return (divmod(pair, len(keys)) for pair in sorted(pairs))
+
+
+def _shortlist(pairs: list[Pair], clusters: Clusters) -> list[Pair]:
+    """One pair for any two clusters, and only a few for each."""
+    listed: dict[int, dict[int, str]] = defaultdict(dict)
+    for first, second, reason in pairs:
+        first, second = sorted((clusters.first(first), clusters.first(second)))
+        if first != second and clusters.allowed(first, second) and len(listed[second]) < _MOST_PAIRS:
+            listed[second].setdefault(first, reason)
+    return sorted(Pair(first, second, reason) for second, firsts in listed.items() for first, reason in firsts.items())

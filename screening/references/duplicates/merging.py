@@ -1,0 +1,53 @@
+"""What duplicates show side by side, and what is kept of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..cleaning import doi_in, one_line
+from ..names import names_for
+from ..reference import Reference
+
+_GAPS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid")
+_AFTERWORDS = ("©", "Copyright ", "(c) 19", "(c) 20", "(C) 19", "(C) 20", "(ABSTRACT TRUNCATED", "(PsycIN", "(PsycIn")
+_ENDING = 40
+
+
+def details(reference: Reference) -> dict[str, str]:
+    """The volume, issue, pages and type, as the file gave them; blank where it gave none."""
+    fields = reference.fields
+    names = names_for(reference.source, tuple(fields))
+
+    def value(part: str) -> str:
+        texts = ("; ".join(fields[name]) for name in names.get(part, ()) if name in fields)
+        # Some databases keep the DOI under the tag for the type.
+        return next((clean for text in texts if (clean := one_line(text)) and not doi_in(text)), "")
+
+    pages, last = value("pages"), value("last_page")
+    if pages and last and not re.search("[-–]", pages):
+        pages += f"-{last}"
+    return {"volume": value("volume"), "issue": value("issue"), "pages": pages, "type": value("kind")}
+
+
+def fullest(references: Sequence[Reference]) -> Reference:
+    """The first, with its gaps filled and a truncated abstract completed from the others."""
+    kept = replace(references[0])
+    for other in references[1:]:
+        for part in _GAPS:
+            if not getattr(kept, part):
+                setattr(kept, part, getattr(other, part))
+        if _completes(other.abstract, kept.abstract):
+            kept.abstract = other.abstract
+    return kept
+
+
+def body(abstract: str) -> str:
+    """Without a closing copyright notice, or the mark that a database leaves where it cut the text."""
+    starts = (abstract.find(words, len(abstract) // 2) for words in _AFTERWORDS)
+    return abstract[: min((start for start in starts if start > 0), default=None)]
+
+
+def _completes(whole: str, cut: str) -> bool:
+    """Whether `whole` goes on where `cut` ends."""
+    whole, cut = (re.sub(r"[\W_]+", "", body(text).casefold()) for text in (whole, cut))
+    return len(whole) > len(cut) > 0 and bool(whole.partition(cut[-_ENDING:])[2])

@@ -1,0 +1,72 @@
+"""Rows into an Excel workbook, a row at a time."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from .formulas import guarded
+from .workbooks import CONTINUED, continued
+
+# Excel's limit is 32,767 units, and a character can take two.
+_CELL_LIMIT = 32_767
+_PIECE = 16_000
+_FRACTION = re.compile(r"[01]\.[0-9]{1,15}")
+
+
+def workbook(header: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[int]) -> Iterator[bytes]:
+    """The workbook is built on disk, so its first bytes come after its last row."""
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "records.xlsx")
+        with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
+            sheet = _Sheet(book, widths)
+            sheet.add(header, book.add_format({"bold": True}))
+            for row in rows:
+                sheet.add(row)
+            sheet.records.autofilter(0, 0, sheet.rows - 1, len(header) - 1)
+        with path.open("rb") as file:
+            while piece := file.read(2**16):
+                yield piece
+
+
+class _Sheet:
+    def __init__(self, book: Any, widths: Sequence[int]) -> None:
+        self.book, self.records = book, book.add_worksheet("Records")
+        self.rows = self.further_rows = 0
+        self.records.freeze_panes(1, 0)
+        for at, width in enumerate(widths):
+            self.records.set_column(at, at, width)
+
+    def add(self, cells: Sequence[str], style: object = None) -> None:
+        for at, cell in enumerate(cells):
+            if not cell:
+                continue
+            # Years and probabilities should sort as numbers.
+            if len(cell) < 18 and (_FRACTION.fullmatch(cell) or re.fullmatch(r"[12][0-9]{3}", cell)) and not style:
+                _checked(self.records.write_number(self.rows, at, float(cell)))
+            else:
+                # A string is never run, so the guard is only for text that reading would take for guarded.
+                text = self._fitting(guarded(cell) if cell[0] == "'" else cell)
+                # The library takes "<r>…</r>" for ready-made XML.
+                _checked(self.records.write_string(self.rows, at, text + " " * text.endswith("</r>"), style))
+        self.rows += 1
+
+    def _fitting(self, text: str) -> str:
+        """What does not fit goes to a second sheet, under a number that still finds it when the rows are sorted."""
+        if len(text) <= _PIECE or len(text.encode("utf-16-le")) < 2 * _CELL_LIMIT:
+            return text
+        further = self.book.get_worksheet_by_name(CONTINUED) or self.book.add_worksheet(CONTINUED)
+        number = self.further_rows + 1
+        for start in range(_PIECE, len(text), _PIECE):
+            _checked(further.write_number(self.further_rows, 0, number))
+            further.write_string(self.further_rows, 1, f"…{text[start : start + _PIECE]}…")
+            self.further_rows += 1
+        return text[:_PIECE] + continued(number)
+
+
+def _checked(outcome: int) -> None:
+    if outcome:
+        raise ValueError("The table has more rows or columns than Excel allows. Export it as CSV.")
