@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from calibration.review import Bools, Floats
 from calibration.words import letter_counts, phrase_counts, topics, weighted
 
 # What each view of the text adds to the similarity of two records.
-PHRASES, LETTERS, TOPICS, DESIGN, MEANING = 0.25, 0.25, 0.1, 0.02, 0.25
+PHRASES, LETTERS, TOPICS, DESIGN, MEANING, TITLE_MEANING = 0.25, 0.25, 0.1, 0.03, 0.25, 0.15
 LANDMARKS = 400
 
 # Criteria nearly always name a study design, which a few words reveal and a topic does not.
@@ -61,18 +62,18 @@ def build(
     texts.append(criteria.lower())
     counts = phrase_counts(texts)
     dense = [TOPICS**0.5 * topics(weighted(counts, 1))[:-1], DESIGN**0.5 * _designs(texts[:-1])]
-    terms = sparse.hstack(
-        [weighted(counts, 0.5) * PHRASES**0.5, weighted(letter_counts(texts), 1) * LETTERS**0.5], "csr"
-    )
-    match = standard((terms @ terms[-1:].toarray()[0])[:-1])
+    phrases, letters = weighted(counts, 0.5), weighted(letter_counts(texts[:-1]), 1)
+    terms = sparse.hstack([PHRASES**0.5 * phrases[:-1], LETTERS**0.5 * letters], "csr")
+    match = standard((phrases @ phrases[-1:].toarray()[0])[:-1])
 
     if embeddings is not None:
-        asked = _embedded(criteria, embeddings.shape[1])
-        for vectors, query in zip(np.hsplit(embeddings, 2), np.split(asked, 2), strict=True):
-            vectors, query = _centred(vectors, query)
-            dense.append(MEANING**0.5 * _neighbourhoods(vectors))
-            match = match + standard(vectors @ query) / 2
-    return Features(terms[:-1], np.hstack(dense, dtype=np.float32), standard(match), no_abstract)
+        (whole, centre), (title, _) = (_centred(vectors) for vectors in np.hsplit(embeddings, 2))
+        dense += [MEANING**0.5 * _neighbourhoods(whole), TITLE_MEANING**0.5 * _neighbourhoods(title)]
+        with suppress(Unavailable):  # Stored embeddings stay useful even if the model has gone.
+            if criteria.strip():
+                asked = np.split(embed([criteria], [""])[0], 2)[0]
+                match = match + standard(whole @ (asked - centre))
+    return Features(terms, np.hstack(dense, dtype=np.float32), standard(match), no_abstract)
 
 
 def standard(values: Floats) -> Floats:
@@ -87,22 +88,14 @@ def _designs(texts: Sequence[str]) -> Floats:
     return np.asarray(shows - shows.mean(axis=0))
 
 
-def _embedded(criteria: str, width: int) -> Floats:
-    """The criteria as both a record and a title. Stored embeddings stay useful even if the model has gone."""
-    try:
-        return embed([criteria], [""])[0] if criteria.strip() else np.zeros(width)
-    except Unavailable:
-        return np.zeros(width)
-
-
-def _centred(vectors: Floats, query: Floats) -> tuple[Floats, Floats]:
-    """Unit vectors without what all of a review's records have in common."""
+def _centred(vectors: Floats) -> tuple[Floats, Floats]:
+    """Unit vectors without what all of a review's records have in common, and that common part."""
     vectors = np.nan_to_num(vectors.astype(np.float32), copy=False)
     known = vectors.any(axis=1)
     centre = vectors.sum(axis=0) / max(int(known.sum()), 1)
     vectors -= centre
     vectors *= (known / np.maximum(np.linalg.norm(vectors, axis=1), 1e-3))[:, None]
-    return vectors, (query - centre).astype(np.float32) * query.any()
+    return vectors, centre
 
 
 def _neighbourhoods(vectors: Floats) -> Floats:

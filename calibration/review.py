@@ -32,6 +32,9 @@ class Review:
     turn: Ints  # Grows with the time at which the label was given; 0 while unread.
     llm: Floats  # The LLM's uncalibrated P(include); NaN without one.
     unscorable: Bools  # The LLM was asked and gave no usable answer.
+    agents_include: Bools  # The LLM agents' decision; meaningless where they gave no rating.
+    agents_rating: Ints  # From 0 (Low) to 3 (Very High); -1 where they gave none.
+    imported: Bools  # The label came from another tool: it trains the model, but is no evidence for stopping.
 
     @property
     def unread(self) -> Bools:
@@ -70,6 +73,8 @@ class Rules:
     stop: Stop = "estimate"
     seed: int = 0
     sample_share: float = 0.0  # The share of all records in the random calibration sample.
+    pilot_share: float = 0.0  # The share in the pilot, on which the criteria are tuned.
+    ratings_read: int = 2  # People read this many of the lowest ratings: by default Low and Medium.
     scorer: str = ""  # Names what gave the LLM's scores. When it changes, nothing learned from the old ones holds.
     borrowed: Borrowed | None = None
 

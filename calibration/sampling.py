@@ -19,6 +19,11 @@ def in_sample(ids: ArrayLike, seed: int, share: float) -> Bools:
     return keys(ids, seed) < share
 
 
+def pilot_seed(seed: int) -> int:
+    """The pilot is drawn apart from the calibration sample, which must stay clear of records used for tuning."""
+    return -1 - seed
+
+
 def share_for(ids: ArrayLike, seed: int, size: int) -> float:
     """The share that samples exactly `size` of these records, or all of them if there are fewer."""
     if size <= 0:

@@ -48,7 +48,9 @@ def screen(
     label, turn = np.full(count, Label.UNREAD, np.int8), np.zeros(count, np.int64)
     fit, read, finished = None, 0, False
     while True:
-        fit = refit(features, Review(np.arange(count), label.copy(), turn.copy(), llm, unscorable), rules, fit)
+        no, unrated = np.zeros(count, bool), np.full(count, -1)
+        review = Review(np.arange(count), label.copy(), turn.copy(), llm, unscorable, no, unrated, no)
+        fit = refit(features, review, rules, fit)
         finished |= fit.evidence.can_finish
         size = max(1, int(growth * read))
         batch = fit.queue[: max(size, read // 10) if finished else min(size, max(1, fit.evidence.to_read))]

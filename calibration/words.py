@@ -13,7 +13,7 @@ from calibration.review import Floats
 
 TOPICS = 100
 TOPIC_TEXTS = 5000  # Topics are found in at most this many texts, so that large reviews cost no more.
-COMMON = 0.25  # Letter groups that occur more often per text than this say little, and would take most of the memory.
+MOST_LETTER_GROUPS = 30_000_000  # Over all texts. Past about 20,000 abstracts the commonest groups make way.
 STEM = re.compile(r"\b(\w\w\w?\w?\w?\w?)\w*")
 
 
@@ -40,7 +40,9 @@ def letter_counts(texts: Sequence[str]) -> csr_array:
     # Splitting each distinct word once is several times quicker than splitting every text.
     letters = CountVectorizer(analyzer="char_wb", ngram_range=(4, 4), dtype=np.float32)
     groups = csr_array(letters.fit_transform(words.get_feature_names_out()))
-    return counts @ groups[:, counts.sum(axis=0) @ groups <= COMMON * len(texts)]
+    uses = counts.sum(axis=0, dtype=float) @ groups
+    rarest = np.argsort(uses, kind="stable")
+    return counts @ groups[:, np.sort(rarest[np.cumsum(uses[rarest]) <= MOST_LETTER_GROUPS])]
 
 
 def weighted(counts: csr_array, rarity: float) -> csr_array:
