@@ -47,8 +47,10 @@ _ASREVIEW_NOTE = re.compile(r"\bASReview_((?:ir)?relevant)\b")
 _OUR_VALUE = re.compile(
     r"(?:^|; )(decision|decided by|reviewer|decided at|reason|note|probability|ai verdict|confidence): "
 )
-# Ones and zeros that tools write beside their decisions, and the tags of RIS's numbers.
-_NO_DECISIONS = {"asreviewprior", "month", "day", "citedby", "pagecount", "timescited", "tc", "z9", "nr", "u1", "u2"}
+# Columns that hold ones and zeros but no decisions, and the formats that only a database writes.
+_NO_DECISIONS = re.compile(r"asreviewprior|aiverdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
+_DATABASES = ("medline", "pubmed-xml", "wos")
+_TELLING_NAME = re.compile(r"clu[ds]|label|decision|relevan|screen|eligib", re.IGNORECASE)
 
 
 def sources(references: Iterable[Reference]) -> list[Source]:
@@ -69,7 +71,7 @@ def sources(references: Iterable[Reference]) -> list[Source]:
                 if reference.fields[name][0][:1].isdigit():
                     numeric.add(name)
     # A column of zeros, or of ones, is as likely a count.
-    refused |= {name for name in numeric if len(counts[_FIELD + name]) == 1}
+    refused |= {name for name in numeric if len(counts[_FIELD + name]) == 1 and not _TELLING_NAME.search(name)}
     names = {key: name for key, (name, _) in _TOOLS.items() if key in counts}
     names |= {key: f'The field "{name}"' for key in counts if (name := _field(key)) and name not in refused}
     return [
@@ -88,12 +90,12 @@ def _field(key: str) -> str:
 def _explained(reference: Reference, name: str) -> bool:
     """Whether a field is known to hold something else, or to be a tool's own."""
     plain = simplified(name.replace(IMPORTED, ""))
-    if plain in _NO_DECISIONS or plain == _asreview_column(reference) or (plain == "aiverdict"):
-        return True
-    if plain == "decision" and _is_ours(reference):
-        return True
     if reference.source == "table":
-        return part_of(plain) not in (None, "notes", "keywords")
+        tools = (_asreview_column(reference), "decision" if _is_ours(reference) else "")
+        other = part_of(plain) not in (None, "notes", "keywords") or _NO_DECISIONS.fullmatch(plain)
+        return bool(other or (plain and plain in tools))
+    if reference.source in _DATABASES:
+        return True
     names = names_for(reference.source, ())
     return any(name in names.get(part, ()) for part in ("volume", "issue", "pages", "last_page"))
 

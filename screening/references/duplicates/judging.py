@@ -108,12 +108,15 @@ class _Comparison:
 
     def match(self, titles: Titles) -> Match:
         """How sure they are to be one paper, given no conflict."""
+        # One letter can be all that parts "abduction" from "adduction".
+        if self.abstract is False and self.a.title != self.b.title and self.meeting:
+            return Match.NONE
         if titles is Titles.SAME:
             return self._match_distinctive() if self.distinctive else self._match_common()
         # Meetings print several abstracts by one team on one page, under one DOI.
         articles = self.a.page > 1 and _article(self.a) and _article(self.b)
         alone = self.pmid or (articles and self.authors and (self.placed or self.ends))
-        if titles is Titles.LONGER and (alone or (self.pinned and self.abstract)):
+        if titles is Titles.LONGER and (alone or (self.pinned and self._verbatim())):
             return Match.PINNED
         in_supplement = self.meeting and self.volume
         return Match.PINNED if titles is Titles.REWORDED and alone and not in_supplement else Match.NONE

@@ -42,14 +42,14 @@ _WORD = re.compile(r"[^\W_]+")
 _REMARKS = re.compile(
     r"(?<=.)\[(?:(?:published )?errat\w+ appear\w*|(?:retraction|retracted|republished|reprint|update|comment) in)\b.*"
     r"|(?<=.{8})\.\.\..*\d{4}[\w -]*; ?\d+\(.*"
-    r"|(?<=.{8})(?:\[(?:[a-z ,;]{4,30}|\d+ refs?)\][ .]*)+$",
+    r"|(?<=.{8})(?:\[(?![^\]]*\b(?:part\b|protocol|repl|respon|errat|correct|retract|updat))(?:[a-z ,;]{4,30}|\d+ refs?)\][ .]*)+$",
     re.IGNORECASE,
 )
 _ERRATUM = re.compile(
     r"^\W*(?:(?:author |publisher )?(?:errat(?:um|a)|corrigend(?:um|a)|correction|retraction(?: note| notice)?)"
     r"(?: ?[:.]| to\b:?| for\b:?(?= ?[\"“'‘]))\s*)+|[(\[](?:erratum|correction)[)\]]\W*$"
     # The citation of what is corrected: "(vol 12, pg 34, 2009)" or "(Journal (2009) 12 (34-56))".
-    r"|\((?:retraction of )?vol\.? \d+, pg .*|\([^()]{4,}\([^()]*(?:19|20)\d\d\).*",
+    r"|\((?:retraction of )?vol\.? \d+, pg .*|\([^()]{4,}\([^()]*(?:19|20)\d\d\),? ?[\d(].*",
     re.IGNORECASE,
 )
 _GENRES = (
@@ -81,6 +81,8 @@ def key_of(reference: Reference) -> Key:
     remarks = "".join(re.findall(r"\[(?:abstract|letter|comment)\b", given.lower()))
     signs = f"{'erratum' * corrects} {further['type'].lower()} {volume} {issue} {remarks}"
     words = _words(title)
+    if len(words) > 1 and words[0] in ("a", "an", "the"):
+        del words[0]
     return Key(
         "".join(words),
         " ".join(words),

@@ -33,20 +33,24 @@ _BRITISH = re.compile(r"[ao](?=e)|(?<=o)u(?=r)")
 DISTINCTIVE = 30
 
 
+def alike(a: str, b: str) -> bool:
+    if a in b or b in a:
+        return a == b != "" or min(len(a), len(b)) >= DISTINCTIVE / 2
+    return bool(fuzz.ratio(a, b, score_cutoff=80))
+
+
 def titles(a: Key, b: Key) -> Titles:
-    if not a.title or not b.title:
+    if not alike(a.title, b.title):
         return Titles.DIFFERENT
     if a.title == b.title:
         return Titles.SAME
-    short, long = sorted((a.title, b.title), key=len)
-    if fuzz.ratio(short, long) < 80 and not (len(short) >= DISTINCTIVE / 2 and short in long):
-        return Titles.DIFFERENT
     changes = [change for change in _changes(a.words.split(), b.words.split()) if not _respelled(*change)]
     if not changes:
         return Titles.SAME
     if any(_MARKS.search(words) for change in changes for words in change):
         return Titles.MARKED
-    return Titles.LONGER if short in long or not all(map(any, zip(*changes, strict=True))) else Titles.REWORDED
+    longer = a.title in b.title or b.title in a.title or not all(map(any, zip(*changes, strict=True)))
+    return Titles.LONGER if longer else Titles.REWORDED
 
 
 def _changes(a: list[str], b: list[str]) -> list[tuple[str, str]]:
@@ -100,7 +104,7 @@ def abstracts(a: Key, b: Key) -> bool | None:
     """Only as far as the shorter goes, as it may be cut short, or the longer may end in a copyright notice."""
     length = min(len(a.abstract), len(b.abstract))
     if length < 50:
-        return None
+        return (length > 20 and a.abstract == b.abstract) or None
     return fuzz.ratio(a.abstract[:length], b.abstract[:length]) >= 85
 
 

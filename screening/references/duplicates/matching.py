@@ -9,19 +9,26 @@ from ..reference import Reference
 from .clusters import Clusters
 from .judging import Match, judge
 from .keys import Key, key_of
+from .likeness import alike
 from .merging import details, fullest
 
 __all__ = ["Matches", "Pair", "details", "find", "fullest"]
 
 # Records are compared only if they share one of these, and then only with their nearest few in order of title and
 # citation. So the work per record is bounded, however many have one title or one DOI.
-_BLOCKS: tuple[Callable[[Key], Hashable], ...] = (
+_Blocks = tuple[Callable[[Key], Hashable], ...]
+_TELLING: _Blocks = (
     lambda key: key.pmid,
     lambda key: key.doi,
-    lambda key: key.title[:25],
-    lambda key: key.title[-25:],
-    lambda key: key.page and (key.page, key.volume or key.year),
     lambda key: key.abstract[:50],
+    lambda key: key.page and key.authors and (key.page, key.year, key.authors.partition(" ")[0]),
+)
+# Many papers share these by chance, so the titles must be alike too.
+_LOOSE: _Blocks = (
+    lambda key: key.title[:20],
+    lambda key: key.title[-20:],
+    lambda key: key.page and (key.page, key.volume or key.year),
+    lambda key: key.authors and (key.year, key.authors.partition(" ")[0]),
 )
 _NEAREST = 10
 _MOST_PAIRS = 3
@@ -62,15 +69,17 @@ def find(references: Iterable[Reference], *, known: int = 0, apart: Collection[t
 def _candidates(keys: list[Key], known: int) -> Iterator[tuple[int, int]]:
     order = sorted(range(len(keys)), key=keys.__getitem__)
     pairs: set[int] = set()
-    for block_of in _BLOCKS:
-        blocks = defaultdict(list)
+    titles = [key.title for key in keys]
+    for block_of in _TELLING + _LOOSE:
+        telling = block_of in _TELLING
+        blocks: dict[Hashable, list[int]] = defaultdict(list)
         for at in order:
             if block := block_of(keys[at]):
-                blocks[block].append(at)
-        for members in blocks.values():
-            for place, at in enumerate(members[:-1], 1):
-                others = members[place : place + _NEAREST]
-                pairs.update(min(at, other) * len(keys) + max(at, other) for other in others if max(at, other) >= known)
+                members = blocks[block]
+                for other in members[-_NEAREST:]:
+                    if (at >= known or other >= known) and (telling or alike(titles[at], titles[other])):
+                        pairs.add(min(at, other) * len(keys) + max(at, other))
+                members.append(at)
     return (divmod(pair, len(keys)) for pair in sorted(pairs))
 
 
