@@ -21,8 +21,9 @@ def carry(review: Review, previous: Fit | None) -> Draws:
     if (review.unread & (carried(previous.review.label, at, Label.PASSED) == Label.PASSED)).any():
         return _fresh(review, draws.number + 1)
     stayed = carried(draws.stayed, at, 0)
-    # A draw cannot be skipped: one that was removed unsettled is treated like one passed on.
-    label = carried(review.label, review.find(draws.ids), np.where(draws.label >= 0, draws.label, Label.PASSED))
+    # A draw cannot be skipped: one that was removed unsettled, or decided elsewhere, is treated like one passed on.
+    own = np.where(review.imported & review.settled, Label.PASSED, review.label)
+    label = carried(own, review.find(draws.ids), np.where(draws.label >= 0, draws.label, Label.PASSED))
     return replace(draws, label=label, stayed=np.where(review.unread, stayed, np.minimum(stayed, len(draws.ids))))
 
 
@@ -53,7 +54,7 @@ def undone(draws: Draws, review: Review) -> Bools:
     """Records that left the pool with a vote that was then undone. The audit's bound does not cover them."""
     outside = review.unread & (draws.stayed != IN_POOL)
     outside[pending(draws, review)] = False
-    return outside
+    return np.asarray(outside)
 
 
 def settled_run(draws: Draws, review: Review) -> dict[str, Ints]:

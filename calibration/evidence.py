@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from calibration import audit
+from calibration import audit, cut
 from calibration.bound import lower_bounds, recall
 from calibration.draws import settled_run, undone
 from calibration.fit import Draws, Evidence, Forecast, Lane
 from calibration.review import Ints, Review, Rules
-from calibration.sampling import in_sample
-from calibration.threshold import SLACK, recall_bound
-from calibration.triage import Triage, sampled_scores
+from calibration.sampling import calibration_sample, pilot_sample
+from calibration.threshold import SLACK
+from calibration.triage import Triage
 
 
 def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, draws: Draws) -> Evidence:
     found, left = int(review.included.sum()), int(forecast.reading[-1])
     estimated = forecast.fitted
     required = triaged.required | undone(draws, review) if rules.stop == "audit" else triaged.required
-    planned = required | (triaged.lane == Lane.BELOW.value) | in_sample(review.ids, rules.seed, rules.sample_share)
+    planned = required | (triaged.lane == Lane.BELOW.value) | calibration_sample(review, rules)
+    planned |= pilot_sample(review, rules)
     to_read, settled_draws = int((planned & review.unread | review.unsettled).sum()), 0
     lower: float | None = None
 
@@ -31,8 +32,7 @@ def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, dra
             to_read = int((required & review.unread | review.unsettled).sum())
     elif rules.stop == "threshold":
         if triaged.cut is not None:
-            bound = recall_bound(sampled_scores(review, rules), triaged.cut, rules.sample_share)
-            lower = max(bound, rules.target)  # The bound comes in steps, and may round to just under the target.
+            lower = cut.recall_at_least(review, rules, triaged.cut)
         else:
             to_read = left
     elif estimated:

@@ -14,7 +14,7 @@ from calibration.fit import Fit, Lane, Places
 from calibration.fusion import fuse
 from calibration.ranking import text_score
 from calibration.review import Bools, Floats, Ints, Label, Review, Rules, carried
-from calibration.sampling import in_sample
+from calibration.sampling import calibration_sample, pilot_sample
 
 LEEWAY = 100  # How far down the queue a card may have slipped while a reviewer held it.
 
@@ -25,7 +25,7 @@ def place(features: Features, review: Review, rules: Rules, previous: Fit | None
         places = _replay(features, review, rules)
     else:
         places = _carry(features, review, previous)
-    return _seat(features, review, rules, places)
+    return _seat(features, review, rules, replace(places, counts=places.counts & ~review.imported))
 
 
 def _seat(features: Features, review: Review, rules: Rules, places: Places) -> tuple[Places, float | None]:
@@ -58,7 +58,7 @@ def _replay(features: Features, review: Review, rules: Rules) -> Places:
     places = Places(features.match, _depths(features.match), np.ones(len(everyone), bool))
     decided = np.flatnonzero(~review.unread)
     decided = decided[np.argsort(review.turn[decided], kind="stable")]
-    drawn = in_sample(review.ids, rules.seed, rules.sample_share)
+    drawn = calibration_sample(review, rules) | pilot_sample(review, rules)
     then, known = replace(review, label=np.full(len(everyone), Label.UNREAD)), 0
     while known < len(decided):
         places, _ = _seat(features, then, rules, places)

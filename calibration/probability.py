@@ -11,7 +11,7 @@ from calibration.calibrators import ISOTONIC_FROM, Calibrator, fit_calibrator
 from calibration.estimate import FEWEST
 from calibration.fit import Fit
 from calibration.review import Bools, Floats, Review, Rules
-from calibration.sampling import in_sample
+from calibration.sampling import calibration_sample
 
 OUTGROWN_AT = 30  # Includes.
 FOLDS = 5
@@ -26,7 +26,7 @@ class Calibrated:
 
 def calibrate(own: Floats, seen: Bools, review: Review, rules: Rules, previous: Fit | None) -> Calibrated:
     """`own` is the estimate's sigmoid, which was fitted on the `seen` decisions."""
-    sample = in_sample(review.ids, rules.seed, rules.sample_share) & review.settled
+    sample = calibration_sample(review, rules) & review.settled
     borrowed = _borrowing(review, rules, sample, previous)
 
     def instead(score: Floats, fitted_on: Bools) -> Calibrated | None:
@@ -58,7 +58,7 @@ def _borrowing(
     if min(review.included.sum(), (review.settled & ~review.included).sum()) >= OUTGROWN_AT:
         return "outgrown"
     # The queue's picks are richer in includes than their LLM scores say, so a random sample is the fairer test.
-    tested = sample if sample.any() else review.settled
+    tested = sample if sample.any() else review.settled & ~review.imported
     return "in use" if reuse.fits(rules.borrowed, review.llm[tested], review.label[tested]) else "dropped"
 
 

@@ -39,7 +39,7 @@ def _ridge(features: Features, rows: Ints, label: Bools, weight: Floats) -> Floa
     def dual(scaled: Floats) -> Floats:
         """Each record's pull on the model. Pulls that sum to zero leave the intercept unpenalized."""
         pull = root * scaled
-        return pull - share * pull.sum()
+        return np.asarray(pull - share * pull.sum())
 
     def times(scaled: Floats) -> Floats:
         pull = dual(scaled)

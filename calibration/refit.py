@@ -11,8 +11,8 @@ from calibration.features import Features
 from calibration.fit import Fit, Lane
 from calibration.places import place
 from calibration.probability import calibrate
-from calibration.review import Floats, Ints, Label, Review, Rules
-from calibration.sampling import keys
+from calibration.review import Bools, Floats, Ints, Label, Review, Rules
+from calibration.sampling import calibration_sample, keys, pilot_sample, pilot_seed
 from calibration.triage import triage
 
 SECOND_LOOK_FROM = 0.5
@@ -30,16 +30,18 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
     draws = audit_draws.carry(review, previous)
     evidence = weigh(review, rules, triaged, forecast, draws)
 
-    lane, drawn = triaged.lane.copy(), _unread_sample(review, rules)
+    lane, pending = triaged.lane.copy(), np.zeros(0, int)
     if rules.stop == "audit":
         lane[audit_draws.undone(draws, review)] = Lane.DOUBTFUL
         # Draws from a pool still rich in includes would lose the audit's bets for good, so it waits for the ranking.
         if not evidence.supports and (len(draws.ids) or not reading_needed(forecast, rules.target)):
             draws = audit_draws.top_up(draws, review, rules.seed)
             pending = audit_draws.pending(draws, review)
-            drawn = np.r_[pending, drawn[~np.isin(drawn, pending)]]
         if evidence.supports:
             lane[lane == Lane.BELOW] = Lane.REST
+    pilot = _unread_of(pilot_sample(review, rules), review, pilot_seed(rules.seed))
+    drawn = np.r_[pilot, pending, _unread_of(calibration_sample(review, rules), review, rules.seed)]
+    drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
     lane[drawn[~review.unscorable[drawn]]] = Lane.RANDOM
 
     suspect = np.flatnonzero((review.label == Label.EXCLUDE) & (probability >= SECOND_LOOK_FROM))
@@ -64,11 +66,10 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
     )
 
 
-def _unread_sample(review: Review, rules: Rules) -> Ints:
+def _unread_of(sample: Bools, review: Review, seed: int) -> Ints:
     """In random order, so that what has been read of the sample is a random sample too."""
-    key = keys(review.ids, rules.seed)
-    sample = np.flatnonzero(review.unread & (key < rules.sample_share))
-    return sample[np.argsort(key[sample])]
+    unread = np.flatnonzero(sample & review.unread)
+    return unread[np.argsort(keys(review.ids[unread], seed))]
 
 
 def _queue(review: Review, rules: Rules, lane: Ints, depth: Floats, drawn: Ints) -> Ints:
@@ -81,4 +82,4 @@ def _queue(review: Review, rules: Rules, lane: Ints, depth: Floats, drawn: Ints)
     # Draws and ranked records alternate, and each decision changes which leads, so that neither is starved.
     lead = 0.5 if (~review.unread).sum() % 2 else -0.5
     turns = np.r_[np.arange(needed), np.arange(len(drawn)) + lead]
-    return np.r_[np.r_[ranked[:needed], drawn][np.argsort(turns)], ranked[needed:]]
+    return np.concatenate([np.r_[ranked[:needed], drawn][np.argsort(turns)], ranked[needed:]])

@@ -52,6 +52,10 @@ class Review:
     def included(self) -> Bools:
         return np.equal(self.label, Label.INCLUDE.value)
 
+    @property
+    def passed(self) -> Bools:
+        return np.equal(self.label, Label.PASSED.value)
+
     def find(self, ids: Ints) -> Ints:
         """The position of each id, or -1 where there is no such record."""
         at = np.searchsorted(self.ids, ids)

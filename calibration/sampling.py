@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.review import Bools, Floats
+from calibration.review import Bools, Floats, Review, Rules
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -22,6 +22,15 @@ def in_sample(ids: ArrayLike, seed: int, share: float) -> Bools:
 def pilot_seed(seed: int) -> int:
     """The pilot is drawn apart from the calibration sample, which must stay clear of records used for tuning."""
     return -1 - seed
+
+
+def pilot_sample(review: Review, rules: Rules) -> Bools:
+    return in_sample(review.ids, pilot_seed(rules.seed), rules.pilot_share)
+
+
+def calibration_sample(review: Review, rules: Rules) -> Bools:
+    """A random sample of the records that are neither in the pilot nor decided in another tool."""
+    return in_sample(review.ids, rules.seed, rules.sample_share) & ~pilot_sample(review, rules) & ~review.imported
 
 
 def share_for(ids: ArrayLike, seed: int, size: int) -> float:

@@ -54,6 +54,11 @@ def recall_bound(include_scores: ArrayLike, threshold: float, share: float, *, r
     )
 
 
+def missed_below(rank: int, share: float) -> int:
+    """The 95% upper bound on the includes outside the sample that lie below the sample's `rank`-th lowest include."""
+    return bisect_left(range(2**31), True, key=lambda missed: betainc(rank, missed + 1, share) >= 1 - RISK)
+
+
 def includes_needed(target: float, share: float = 0.0, *, rest_only: bool = False) -> int | None:
     """The fewest sampled includes that give a threshold; None if no number does, as for a target of 100%.
 

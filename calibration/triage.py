@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration import error_model
 from calibration import threshold as thresholds
 from calibration.bound import reading_needed
+from calibration.cut import sampled_cut
 from calibration.fit import Forecast, Lane, Rating
 from calibration.review import Bools, Floats, Ints, Review, Rules
-from calibration.sampling import in_sample
+from calibration.sampling import pilot_sample
 
 # The chance of being wrong from which a decision is rated High, Medium and Low.
 RATED_FROM = (0.025, 0.15, 0.5)
+FEWEST_TESTED = 20  # Decisions on records with one of the agents' ratings, before its error rate counts.
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,12 @@ def triage(review: Review, rules: Rules, probability: Floats, depth: Floats, for
     rating = np.where(unrated, Rating.UNRATED, Rating.VERY_HIGH - np.searchsorted(RATED_FROM, wrong, side="right"))
 
     lane = np.where(ai_includes, Lane.CONFIRM, Lane.REST)
-    lane[rating <= Rating.MEDIUM.value] = Lane.DOUBTFUL
+    lane[(rating < rules.ratings_read) | _agents_in_doubt(review, rules, probability, ai_includes)] = Lane.DOUBTFUL
     if cut is None:
         left = likeliest_first(review, depth)[: reading_needed(forecast, rules.target)]
         lane[left[lane[left] == Lane.REST.value]] = Lane.BELOW
     else:
-        lane[~ai_includes & ~np.isnan(review.llm) & ~review.unscorable] = Lane.REST
+        lane[pilot_sample(review, rules)] = Lane.DOUBTFUL  # The sample does not speak for them.
     return Triage(threshold, cut, ai_includes | review.unscorable, rating, lane)
 
 
@@ -58,17 +61,17 @@ def likeliest_first(review: Review, depth: Floats) -> Ints:
     return left[np.argsort(depth[left] - review.unsettled[left])]
 
 
-def sampled_scores(review: Review, rules: Rules) -> Floats:
-    """The LLM's scores of the sample's includes. One with no score is always read, like the highest."""
-    scores = review.llm[in_sample(review.ids, rules.seed, rules.sample_share) & review.included]
-    return np.where(np.isnan(scores), np.inf, scores)
-
-
-def sampled_cut(review: Review, rules: Rules) -> float | None:
-    if rules.stop != "threshold" or not review.settled[in_sample(review.ids, rules.seed, rules.sample_share)].all():
-        return None
-    cut = thresholds.sampled(sampled_scores(review, rules), rules.target, rules.sample_share)
-    return None if cut == np.inf else cut
+def _agents_in_doubt(review: Review, rules: Rules, probability: Floats, ai_includes: Bools) -> Bools:
+    """Where the LLM agents' decision calls for a person: it is rated low, it is often wrong, or it is overruled."""
+    rating, said = review.agents_rating, review.agents_include
+    tested = review.settled & ~review.imported & ~pilot_sample(review, rules)
+    cells = error_model.tally(rating[tested], (said != review.included)[tested])
+    n = cells.sum(axis=1)
+    often_wrong = (n >= FEWEST_TESTED) & (error_model.fitted(cells[:, 1], n) >= RATED_FROM[1])
+    # The queue picks the agents' likeliest errors, so a rating's record says little about those that look right.
+    may_be_wrong = np.where(said, 1 - probability, probability) >= RATED_FROM[0]
+    overruled = said & ~ai_includes
+    return np.asarray((rating >= 0) & ((rating < rules.ratings_read) | often_wrong[rating] & may_be_wrong | overruled))
 
 
 def _provisional(review: Review, probability: Floats, target: float) -> float | None:
