@@ -23,6 +23,8 @@ _SAMPLE, _SHOWN, _SHOWN_LETTERS = 200, 5, 160
 def choose(table: Table, answer: Mapping[str, str]) -> tuple[Table, Names]:
     """The table, with a header that tells its columns apart if there is an `answer`, and the columns for each part."""
     names = column_names(tuple(table.header))
+    if {"title", "abstract"} < {part_of(row[0]) for row in [table.header, *table.rows[:_SAMPLE]]}:
+        raise Unreadable("The table has a row for each field. Export it with a column for each field, or as RIS.")
     rows = table.rows[:: len(table.rows) // _SAMPLE + 1]
     sample = replace(table, header=_distinct(table.header), rows=rows)
     if answer:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from .names import names_for, part_of, simplified
 from .reference import Reference
+from .tables import plain_label
 from .writing import IMPORTED, MARK
 
 
@@ -42,7 +43,10 @@ _CHOICES = {
     for word in words.split(",")
 }
 _FIELD = "field:"
-_VOTE = re.compile(r'"((?:[^"\\]|\\.){0,200})" ?(?:=>|:) ?"(Included|Excluded|Maybe)"')
+_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+_BY = r'"((?:[^"\\]|\\.){0,200})" ?(?:=>|:) ?'
+_VOTE = re.compile(rf'{_BY}"(Included|Excluded|Maybe)"')
+_NOTES = re.compile(rf'{_BY}\[((?:"(?:[^"\\]|\\.)*",? ?)+)')
 _ASREVIEW_NOTE = re.compile(r"\bASReview_((?:ir)?relevant)\b")
 _OUR_VALUE = re.compile(
     r"(?:^|; )(decision|decided by|reviewer|decided at|reason|note|probability|ai verdict|confidence): "
@@ -102,7 +106,7 @@ def _explained(reference: Reference, name: str) -> bool:
 
 def _choice(value: str) -> str | None:
     """Blank for a record that is not decided, and None for what is no decision at all."""
-    return _CHOICES.get(re.sub(r"(?<=[01])[.,]0+$", "", value.strip().lower())) if len(value) < 20 else None
+    return _CHOICES.get(plain_label(value)) if len(value) < 20 else None
 
 
 def _agreed(choices: Iterable[str | None]) -> str:
@@ -133,7 +137,10 @@ def _rayyan(reference: Reference) -> Brought | None:
     notes = (
         "; ".join(f"{name}: {vote}" for name, vote in votes.items()) if len(set(votes.values())) > 1 else "",
         f"Labels: {labels}" if (labels := values.get("RAYYAN-LABELS")) else "",
-        values.get("USER-NOTES", ""),
+        *(
+            f"{name}: {'; '.join(re.findall(_QUOTED, texts))}".replace('\\"', '"')
+            for name, texts in _NOTES.findall(values.get("USER-NOTES", ""))
+        ),
     )
     reason = values.get("RAYYAN-EXCLUSION-REASONS", "") if choice != "include" else ""
     return Brought(choice, "; ".join(votes), reason, "\n".join(filter(None, notes)))

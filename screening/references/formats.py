@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from . import bibtex, ris, tagged, xml_records
+from . import bibtex, field_rows, ris, tagged, xml_records
 from .content import EXPORT
 from .delimited import has_header
 from .errors import Unreadable
@@ -31,6 +31,7 @@ _XML = (
         b"</record>",
         xml_records.entries,
     ),
+    Format("EBSCO XML", "table", r"<records>\s*<record>", b"</record>", xml_records.entries),
 )
 _TEXT = (
     Format(
@@ -41,6 +42,13 @@ _TEXT = (
     Format("EndNote tagged", "enw", r"%0 \w|%[ATD] .*\n+%[A-Z0-9] ", b"\n%T ", tagged.ENDNOTE.entries),
     Format("RefWorks tagged", "refworks", r"RT [A-Z].*\n+[A-Z][A-Z0-9] ", b"\nT1 ", tagged.REFWORKS.entries),
     Format("BibTeX", "bibtex", r"[ \t]*@[a-zA-Z]+[ \t]*[{(]", b"\n@", bibtex.entries),
+    Format(
+        "CSV (a row for each field)",
+        "table",
+        r'"?TITLE"?,.*\n(?:.*\n){0,3}"?(?:AUTHOR NAMES|SOURCE|ABSTRACT)"?,',
+        b'\n"TITLE",',
+        field_rows.entries,
+    ),
 )
 # Records that have lost their opening tag, which is RIS if they have its closing one.
 _LAST_RESORT = (
@@ -56,7 +64,7 @@ def recognise(text: str) -> Format | None:
         for format in _XML:
             if re.search(format.signature, top):
                 return format
-        raise Unreadable(f"The file is XML, but not from PubMed or EndNote. {EXPORT}")
+        raise Unreadable(f"The file is XML, but not from PubMed, EndNote or EBSCO. {EXPORT}")
     # An abstract can quote anything, so the earliest sign counts, be it a table's header.
     found = [(match.start(), format) for format in _TEXT if (match := _line(format, top))]
     found = found or [(match.start(), format) for format in _LAST_RESORT if (match := _line(format, top))][:1]

@@ -28,7 +28,7 @@ def interpret(source: str, fields: Fields, names: Names) -> Reference:
     return Reference(
         title=_first(fields, names["title"], one_line) or "",
         abstract=_abstract(source, fields, names["abstract"]),
-        authors=_authors(fields, names["authors"], names_in_cell if source == "table" else names_in),
+        authors=_authors(source, fields, names["authors"]),
         year=_first(fields, names["year"], year_in),
         journal=_first(fields, names["journal"], one_line) or "",
         doi=_first(fields, names["doi"], _doi) or _first(fields, links, _linked_doi) or "",
@@ -55,7 +55,12 @@ def _abstract(source: str, fields: Fields, names: tuple[str, ...]) -> str:
     return next(filter(None, (abstract_of(fields[name]) for name in names if name in fields)), "")
 
 
-def _authors(fields: Fields, names: tuple[str, ...], split: Callable[[str], list[str]]) -> list[str]:
+def _authors(source: str, fields: Fields, names: tuple[str, ...]) -> list[str]:
+    if source == "ris" and all(name in fields for name in names):
+        # One tag for the first author and another for the rest, or the same list under both.
+        both = (author for name in fields if name in names for value in fields[name] for author in names_in(value))
+        return list(dict.fromkeys(both))
+    split = names_in_cell if source == "table" else names_in
     for name in names:
         if authors := [author for value in fields.get(name, ()) for author in split(value)]:
             return authors

@@ -16,7 +16,7 @@ TAGS = {
         abstract="AB N2",
         authors="AU A1",
         year="PY Y1 DA YR",
-        journal="JF T2 JO JA J2 J1 SO",
+        journal="JF JO T2 JA J2 J1 SO",
         doi="DO DOI DI L3 M3",
         pmid="PMID PM",
         url="UR L2 LK",
@@ -25,13 +25,14 @@ TAGS = {
         pages="SP C7",
         last_page="EP",
         kind="M3 TY",
+        accession="AN",
     ),
     "medline": _names(
         title="TI BTI TT",
         abstract="AB OAB",
         authors="FAU AU CN",
         year="DP YR DEP",
-        journal="JT TA JN BTI",
+        journal="JT TA JN JA BTI",
         doi="LID AID DO DOI SO",
         pmid="PMID",
         url="URL",
@@ -164,18 +165,20 @@ TAGS = {
 # In a table, letter case, spaces and punctuation do not count.
 COLUMNS = _names(
     title="title articletitle documenttitle primarytitle titleprimary itemtitle papertitle studytitle publictitle "
-    "brieftitle recordtitle referencetitle titles ti t1 atl originaltitle scientifictitle titel titre titulo título",
+    "brieftitle recordtitle referencetitle titles ti t1 atl originaltitle scientifictitle "
+    "displayname titel titre titulo título",
     abstract="abstract abstractnote abstracttext abstracts ab n2 notesabstract originalabstract briefsummary summary "
     "resumen resumo résumé zusammenfassung",
     authors="authors author authornames authorsprimary primaryauthors authorfullnames af au a1 contributors creators "
-    "firstauthors firstauthor autoren autores auteurs",
+    "firstauthors firstauthor authorshipsauthordisplayname autoren autores auteurs",
     year="year publicationyear publishedyear pubyear yearpublished yearofpublication py yr y1 publicationdate pubdate "
-    "datepublished dateofpublication coverdate date jahr año ano année",
+    "datepublished dateofpublication coverdate date firstposted dateregistration jahr año ano année",
     journal="journal journaltitle journalname sourcetitle publicationtitle journalbook periodicalfull secondarytitle "
-    "periodical publication pubtitle venue so jf t2 jo jn source",
+    "periodical publication pubtitle sourcetitleanthologytitle primarylocationsourcedisplayname venue jn so jf t2 "
+    "jo source",
     doi="doi itemdoi digitalobjectidentifier di do doilink doiurl",
     pmid="pmid pubmedid medlinepmid pubmed pm",
-    url="url link links articleurl documenturl ur",
+    url="url link links articleurl documenturl studyurl plink ur",
     volume="volume vol vl vi",
     issue="issue number ip is",
     pages="pages pagination startpage pagestart firstpage bp sp pg",
@@ -185,7 +188,8 @@ COLUMNS = _names(
     language="language articlelanguage languageoforiginaldocument la",
     publisher="publisher pu pb",
     notes="notes n1",
-    kind="referencetype itemtype documenttype publicationtype dt",
+    accession="nctnumber nctid trialid accessionnumber",
+    kind="referencetype itemtype documenttype publicationtype doctype dt",
 )
 _PARTS = {name: part for part, names in COLUMNS.items() for name in names}
 

@@ -11,7 +11,7 @@ from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, load, pieces
 from .errors import Unreadable
 from .formats import recognise
 from .interpreting import interpret
-from .names import TAGS, Names
+from .names import Names, names_for
 from .reference import Entry, Problem, Reference
 from .tables import Table, text_table, workbook_table
 
@@ -33,7 +33,8 @@ class Stream:
     # About how many records there are, for a progress bar; 0 if that cannot be told.
     expected: int
     source: str
-    names: Names
+    # None where each record's own fields say it.
+    names: Names | None
     entries: Iterable[Entry | Problem]
     problems: list[Problem] = field(default_factory=list)
 
@@ -49,7 +50,8 @@ class Stream:
             if isinstance(entry, Problem):
                 self.problems.append(entry)
                 continue
-            reference = interpret(self.source, entry.fields, self.names)
+            names = self.names or names_for(self.source, tuple(entry.fields))
+            reference = interpret(self.source, entry.fields, names)
             has_text = bool(reference.title or reference.abstract)
             missing = "" if reference.title else f"There is no title{'' if has_text else ' or abstract'}."
             # With no text, a record is still a search hit if someone can look it up.
@@ -89,7 +91,7 @@ def stream(path: Path, columns: Mapping[str, str] | None = None) -> Stream:
     expected = data.count(format.counted)
     if expected > MAX_RECORDS:
         raise Unreadable(TOO_MANY)
-    return Stream(format.name, expected, format.source, TAGS[format.source], format.entries(chain([top], text)))
+    return Stream(format.name, expected, format.source, None, format.entries(chain([top], text)))
 
 
 def _from_table(table: Table, columns: Mapping[str, str]) -> Stream:

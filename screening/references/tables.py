@@ -67,7 +67,7 @@ class Table:
         """1 for an include, 0 for an exclude, and None where a cell is blank or NA."""
         labels = []
         for place, cell in zip(self.places, self.column(name), strict=True):
-            word = re.sub(r"(?<=^[01])[.,]0+$", "", cell.lower())
+            word = plain_label(cell)
             if word not in _LABELS and word not in _BLANK:
                 raise _bad_cell(place, name, cell, "is not a label. Use 1 or 0, yes or no, or include or exclude")
             labels.append(_LABELS.get(word))
@@ -150,6 +150,11 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
         table.rows.pop()
         table.problems.append(Problem(table.places.pop(), "The row holds totals, not a record. Delete it."))
     return table
+
+
+def plain_label(cell: str) -> str:
+    """In lower case, and without what a spreadsheet adds to a 1 or a 0, as in "1.0" and "1.00E+00"."""
+    return re.sub(r"^(-?[01])(?:[.,]0+)?(?:e[-+]?0+)?$", r"\1", cell.strip().lower())
 
 
 def listed(header: list[str]) -> str:

@@ -33,6 +33,13 @@ _OTHER_TAGS = {
     "keywords": "KW",
     "notes": "N1",
 }
+# What EndNote's users fill in themselves, as its XML and its tagged text name it.
+_ENDNOTE_TAGS = {
+    **dict.fromkeys(("research-notes", "%<"), "RN"),
+    **dict.fromkeys(("label", "%F"), "LB"),
+    **{f"custom{number}": f"C{number}" for number in range(1, 9)},
+    **{f"%{number}": f"C{number}" for number in range(1, 5)},
+}
 _KINDS = (
     ("article|journal", "JOUR"),
     ("conference|proceedings", "CONF"),
@@ -142,6 +149,8 @@ def _translated(reference: Reference) -> Fields:
         for name in names.get(part, ()):
             if name in own and (tag not in fields or tag == "KW"):
                 fields[tag] = fields.get(tag, []) + own[name]
+    if reference.source in ("endnote-xml", "enw"):
+        fields |= {tag: own[name] for name, tag in _ENDNOTE_TAGS.items() if name in own}
     if "KW" in fields:
         fields["KW"] = [word for value in fields["KW"] for word in map(str.strip, value.split(";")) if word]
     return fields

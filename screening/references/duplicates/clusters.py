@@ -1,7 +1,7 @@
 """Joining matched records, so that no cluster holds two that conflict."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import combinations, islice
 
 from .judging import compatible
@@ -14,14 +14,10 @@ _CHECKED = 12
 class Clusters:
     """Each is known by its first record."""
 
-    def __init__(self, keys: list[Key], known: int, apart: Collection[tuple[int, int]]) -> None:
+    def __init__(self, keys: list[Key], known: int) -> None:
         self.keys, self.known = keys, known
         self.parents = list(range(len(keys)))
         self.variants: dict[int, dict[Key, None]] = {}
-        self.apart: dict[int, set[int]] = defaultdict(set)
-        for one, other in apart:
-            self.apart[one].add(other)
-            self.apart[other].add(one)
 
     def first(self, at: int) -> int:
         while self.parents[at] != at:
@@ -29,19 +25,14 @@ class Clusters:
             at = self.parents[at]
         return at
 
-    def allowed(self, first: int, second: int) -> bool:
-        return second >= self.known and all(self.first(at) != first for at in self.apart.get(second, ()))
-
     def join(self, one: int, other: int) -> bool:
         first, second = sorted((self.first(one), self.first(other)))
         if first == second:
             return True
-        if not self.allowed(first, second) or self._conflict(first, second):
+        if self._conflict(first, second):
             return False
         self.variants[first] = dict.fromkeys(islice(self._variants(first) | self._variants(second), _CHECKED))
         self.variants.pop(second, None)
-        if second in self.apart:
-            self.apart[first] |= self.apart.pop(second)
         self.parents[second] = first
         return True
 
@@ -72,4 +63,6 @@ class Clusters:
         return self.variants.get(first) or {self.keys[first]: None}
 
     def _conflict(self, first: int, second: int) -> bool:
+        if max(first, second) < self.known:
+            return True
         return any(a != b and not compatible(a, b) for a in self._variants(first) for b in self._variants(second))

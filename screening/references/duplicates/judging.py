@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from . import likeness
 from .keys import Key
-from .likeness import DISTINCTIVE, Titles
+from .likeness import Titles
 
 # A journal that starts each issue on page 1 has the same columns on the same few pages in each.
 _FRONT_PAGES = 20
@@ -63,11 +63,12 @@ class _Comparison:
     def __init__(self, a: Key, b: Key) -> None:
         self.a, self.b = a, b
         self.pmid, self.doi, self.year = _same(a.pmid, b.pmid), _same(a.doi, b.doi), _same(a.year, b.year)
+        self.trial = _same(a.trial, b.trial)
         self.volume, self.issue, self.page = _same(a.volume, b.volume), _same(a.issue, b.issue), _same(a.page, b.page)
         self.authors, self.journal = likeness.authors(a, b), likeness.journals(a, b)
         self.abstract = likeness.abstracts(a, b)
         self.years_apart = abs(a.year - b.year) if self.year is False else 0
-        self.distinctive = min(len(a.title), len(b.title)) >= DISTINCTIVE
+        self.distinctive = likeness.distinctive(a) and likeness.distinctive(b)
         self.identified = self.pmid or self.doi
         self.meeting = "meeting" in (a.genre, b.genre)
         self.range = a.page == b.page < a.last_page == b.last_page
@@ -76,7 +77,8 @@ class _Comparison:
         no_accident = self.range or self.journal or (self.authors and a.page > _FRONT_PAGES)
         self.placed = starts and (self.volume or (self.year and no_accident))
         # The same but for a mistyped first page.
-        self.ends = self.volume and a.last_page == b.last_page and _article(a) and _article(b)
+        spans = _article(a) + _article(b) + any(key.page > key.last_page for key in (a, b))
+        self.ends = self.volume and a.last_page == b.last_page and spans == 2
         self.pinned = self.identified or (self.placed and self.authors)
 
     def conflict(self) -> str:
@@ -89,11 +91,13 @@ class _Comparison:
         # Databases give a meeting's abstract its own DOI, its supplement's or its neighbour's.
         redoubled = self.year and self.placed and self.authors and (spanned or (abstract and self.meeting))
         one_page = self.year and self.journal and (a.page or b.page)
-        unpaged = (abstract or self.volume or one_page) and not any(key.pmid or _article(key) for key in (a, b))
+        full_paper = any(key.pmid or (_article(key) and key.last_page - key.page > bool(abstract)) for key in (a, b))
+        unpaged = (abstract or self.volume or one_page) and not full_paper
         reprinted = abstract and self.year and self.journal
         conflicts = {
             "only one is a correction or retraction": (a.genre == "erratum") != (b.genre == "erratum"),
             "the PubMed IDs differ": self.pmid is False,
+            "the trial numbers differ": self.trial is False,
             "the DOIs differ": self.doi is False and not (self.pmid or redoubled),
             "the authors differ": self.authors is False and not (located and abstract),
             "the years differ": self.years_apart
@@ -124,12 +128,12 @@ class _Comparison:
     def _match_distinctive(self) -> Match:
         if self.identified or self.placed:
             return Match.PINNED
-        cited = self.authors and self.year is not None and (self.journal or self.volume)
+        cited = self.trial or (self.authors and self.year is not None and (self.journal or self.volume))
         return Match.FITS if (cited and self.abstract is not False) or self._verbatim() else Match.NONE
 
     def _match_common(self) -> Match:
         """A title such as "Editorial" says little."""
-        in_place = self.placed and self.authors and (self.issue or self.a.page > _FRONT_PAGES)
+        in_place = self.placed and self.authors and ((self.issue and self.volume) or self.a.page > _FRONT_PAGES)
         if self.pmid or in_place or (self.doi and (self.placed or self.authors or self.abstract)):
             return Match.PINNED
         return Match.FITS if (self.authors or (self.year and self.volume)) and self._verbatim() else Match.NONE
@@ -149,7 +153,9 @@ class _Comparison:
         corrected = (self.a.genre == "erratum") != (self.b.genre == "erratum")
         # Each has a full citation of its own.
         separate = self.pmid is False or (self.doi is False and self.page is False)
-        if corrected and (separate or self.page is False):
+        elsewhere = titles is not Titles.SAME and self.volume is False and self.page is False
+        own_notice = corrected and (separate or self.page is False)
+        if self.trial is False or own_notice or (elsewhere and not self.identified):
             return ""
         versions = titles >= Titles.LONGER and self.years_apart <= 1 and self.authors is not False and not separate
         likely = self.identified or self.abstract or (self.distinctive and (self.pinned or versions))
@@ -161,10 +167,11 @@ class _Comparison:
         """One may be a translation, or have lost its title."""
         untitled = not (self.a.title and self.b.title)
         crowded = self.meeting or any(key.page and not _article(key) for key in (self.a, self.b))
+        in_place = self.placed and self.authors and self.issue is not False
         shared = {
             "PubMed ID": self.pmid,
             "DOI": self.doi and (self.abstract or untitled or (self.authors and not crowded)),
-            "authors and pages": self.placed and self.authors and not crowded and not self.conflict(),
+            "authors and pages": in_place and not crowded and not self.conflict(),
             "abstract": self.abstract and not self.conflict(),
         }
         fault = "a title is missing" if untitled else "their titles differ"

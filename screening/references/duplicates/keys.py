@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..names import names_for
 from ..reference import Reference
 from .merging import body, details
 
@@ -24,6 +25,8 @@ class Key(NamedTuple):
     journal: str
     doi: str
     pmid: str
+    # The number of a trial register's entry. Sister trials share a title, a sponsor and a summary.
+    trial: str
     # "erratum" (any notice of correction or retraction), "meeting", "comment" or nothing.
     genre: str
     abstract: bytes
@@ -42,7 +45,8 @@ _WORD = re.compile(r"[^\W_]+")
 _REMARKS = re.compile(
     r"(?<=.)\[(?:(?:published )?errat\w+ appear\w*|(?:retraction|retracted|republished|reprint|update|comment) in)\b.*"
     r"|(?<=.{8})\.\.\..*\d{4}[\w -]*; ?\d+\(.*"
-    r"|(?<=.{8})(?:\[(?![^\]]*\b(?:part\b|protocol|repl|respon|errat|correct|retract|updat))(?:[a-z ,;]{4,30}|\d+ refs?)\][ .]*)+$",
+    r"|(?<=.{8})(?:\[(?![^\]]*\b(?:part\b|protocol|repl|respon|errat|correct|retract|updat))"
+    r"(?:[a-z ,;]{4,30}|\d+ refs?)\][ .]*)+$",
     re.IGNORECASE,
 )
 _ERRATUM = re.compile(
@@ -59,6 +63,9 @@ _GENRES = (
     ("comment", re.compile(r"comment|letter|reply")),
 )
 _MEETING = re.compile(r"conference|congress|meeting|symposi|workshop|suppl")
+_TRIAL = re.compile(
+    r"\b(?:NCT|ISRCTN|ACTRN|CHICTR|CTIS|CTRI|DRKS|EUCTR|IRCT|JPRN|KCT|NTR|PACTR|RBR|TCTR|UMIN)[\w/-]*[0-9]\w*"
+)
 _NAME = re.compile(r"[^\W\d_]{2,}")
 _PARTICLES = {"and", "et", "al", "de", "del", "der", "den", "van", "von", "la", "le", "da", "di", "jr", "anonymous"}
 _SMALL_WORDS = {"the", "of", "and", "for", "in", "on", "de", "la", "et", "und", "fur", "proceedings", "annual"}
@@ -74,7 +81,7 @@ def key_of(reference: Reference) -> Key:
     further = details(reference)
     volume, issue, pages = (further[part].lower() for part in ("volume", "issue", "pages"))
     given = reference.title[:_LONGEST]
-    title, corrects = _ERRATUM.subn("", _REMARKS.sub("", given) if "[" in given else given)
+    title, corrects = _ERRATUM.subn("", _REMARKS.sub("", given) if "[" in given or "..." in given else given)
     if corrects:
         # The citation may be cut short.
         title = re.sub(r"\([^)]*$", "", title)
@@ -94,6 +101,7 @@ def key_of(reference: Reference) -> Key:
         _journal(reference.journal),
         reference.doi.lower(),
         reference.pmid,
+        _trial(reference),
         _genre(signs) or ("meeting" if _MEETING.search(reference.journal.lower()) else ""),
         body(reference.abstract).encode().lower().translate(None, _COMMON)[:_LONGEST],
     )
@@ -118,6 +126,15 @@ def _pages(text: str) -> tuple[int, int]:
     first, last = match[1], match[2] or match[1]
     # MEDLINE writes 1030-1037 as 1030-7.
     return int(first), int(first[: -len(last)] + last)
+
+
+def _trial(reference: Reference) -> str:
+    """Registers give it in a link or a field of its own, and Cochrane CENTRAL as the author and the journal."""
+    fields = reference.fields
+    names = names_for(reference.source, tuple(fields))
+    own = [value for name in names["url"] + names.get("accession", ()) for value in fields.get(name, ())]
+    match = _TRIAL.search(" ".join([*reference.authors[:1], reference.journal, *own])[:_LONGEST].upper())
+    return match[0] if match else ""
 
 
 def _authors(authors: list[str]) -> str:

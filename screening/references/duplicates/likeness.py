@@ -30,12 +30,18 @@ _MARKS = re.compile(
 )
 _BRITISH = re.compile(r"[ao](?=e)|(?<=o)u(?=r)")
 # Fewer letters than this could be anyone's title.
-DISTINCTIVE = 30
+_DISTINCTIVE = 30
+# A column or a notice can have the same long title, and author, in every issue.
+_RECURRING = re.compile(r"\b(?:editor(?:s|ial)?|presidents?|this issue|special (?:issue|section)|call for papers)\b")
+
+
+def distinctive(key: Key) -> bool:
+    return len(key.title) >= _DISTINCTIVE and not (len(key.title) < 2 * _DISTINCTIVE and _RECURRING.search(key.words))
 
 
 def alike(a: str, b: str) -> bool:
     if a in b or b in a:
-        return a == b != "" or min(len(a), len(b)) >= DISTINCTIVE / 2
+        return a == b != "" or min(len(a), len(b)) >= _DISTINCTIVE / 2
     return bool(fuzz.ratio(a, b, score_cutoff=80))
 
 

@@ -1,7 +1,7 @@
 """From many references to clusters of sure duplicates, and the pairs that a person should look at."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,15 +48,18 @@ class Matches:
     unsure: list[Pair]
 
 
-def find(references: Iterable[Reference], *, known: int = 0, apart: Collection[tuple[int, int]] = ()) -> Matches:
-    """No two of the first `known` references, and no two that are `apart`, share a cluster or a pair."""
+def find(references: Iterable[Reference], *, known: int = 0) -> Matches:
+    """The first `known` references count as different papers, since a person may have said so.
+
+    No two of them share a cluster or a pair, and a later one that matches two of them equally well joins neither.
+    """
     keys = [key_of(reference) for reference in references]
     found: dict[Match, list[Pair]] = defaultdict(list)
     for first, second in _candidates(keys, known):
         match, reason = judge(keys[first], keys[second])
         if match:
             found[match].append(Pair(first, second, reason))
-    clusters = Clusters(keys, known, apart)
+    clusters = Clusters(keys, known)
     unsure = []
     for match in (Match.IDENTICAL, Match.PINNED, Match.FITS):
         torn = clusters.torn(pair[:2] for pair in found[match])
@@ -88,6 +91,6 @@ def _shortlist(pairs: list[Pair], clusters: Clusters) -> list[Pair]:
     listed: dict[int, dict[int, str]] = defaultdict(dict)
     for first, second, reason in pairs:
         first, second = sorted((clusters.first(first), clusters.first(second)))
-        if first != second and clusters.allowed(first, second) and len(listed[second]) < _MOST_PAIRS:
+        if first != second and second >= clusters.known and len(listed[second]) < _MOST_PAIRS:
             listed[second].setdefault(first, reason)
     return sorted(Pair(first, second, reason) for second, firsts in listed.items() for first, reason in firsts.items())

@@ -67,7 +67,7 @@ def test_a_file_cut_short_says_so(reading, format):
         (b"\xd0\xcf\x11\xe0", "Office file"),
         (b"\x1f\x8b\x08", "archive"),
         (b"\n<!DOCTYPE html><html><title>Sign in</title>", "a web page"),
-        (b'<?xml version="1.0"?><feed/>', "not from PubMed or EndNote"),
+        (b'<?xml version="1.0"?><feed/>', "XML, but not from"),
         (bytes(range(256)) * 9, "not text"),
         (b"name,age\nAnn,3\n", "title column .*name, age"),
         (b"title,abstract\n", "no record"),
