@@ -1,0 +1,1 @@
+"""From included trials to verified numbers and a meta-analysis."""

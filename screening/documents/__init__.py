@@ -1,0 +1,1 @@
+"""Full texts as headings, paragraphs and tables. Plain Python, with no Django."""

@@ -1,0 +1,55 @@
+"""A full text, whatever file it came from."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`row` and `column` are those of its top left corner in the table's grid, from 0."""
+
+    text: str
+    row: int
+    column: int
+    rows: int = 1
+    columns: int = 1
+    header: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: Literal["heading", "paragraph", "table", "figure"]
+    text: str  # For a table or a figure, its label and caption.
+    section: str = ""  # The headings that it stands under, outermost first, joined by " / ".
+    page: int | None = None  # From 1, in a PDF.
+    cells: tuple[Cell, ...] = ()  # Row by row.
+    footnote: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Characters of a block's text, or of one of its cells. Both are counted from 0."""
+
+    block: int
+    cell: int | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Document:
+    blocks: tuple[Block, ...]
+    title: str = ""
+    doi: str = ""
+    scanned: bool = False  # It is a PDF of pictures, with no text to read.
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Document":
+        """The inverse of `dataclasses.asdict`."""
+        blocks = (
+            Block(**block | {"cells": tuple(Cell(**cell) for cell in block["cells"])}) for block in stored["blocks"]
+        )
+        return cls(**stored | {"blocks": tuple(blocks)})
+
+    def text_at(self, block: int, cell: int | None) -> str:
+        return self.blocks[block].text if cell is None else self.blocks[block].cells[cell].text
