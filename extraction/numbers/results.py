@@ -1,0 +1,106 @@
+"""What is asked of a document, and what comes back. Cheap to import."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from screening.documents.document import Place
+
+OutcomeType = Literal["binary", "continuous"]
+Status = Literal["verified", "check", "missing"]
+
+# 1 is the intervention and 2 the comparator.
+FIELDS: dict[OutcomeType, tuple[str, ...]] = {
+    "binary": ("events1", "n1", "events2", "n2"),
+    "continuous": ("mean1", "sd1", "n1", "mean2", "sd2", "n2"),
+}
+
+COUNTED = re.compile(
+    r"\b(?:(?:number|no\.?|proportion|percent(?:age)?|share)s? of (?:\w+ )?"
+    r"(?:patient|participant|subject|people|wom[ae]n|m[ae]n|child|infant|case|death|responder)|incidence|prevalence)",
+    re.I,
+)
+MEASURED = re.compile(
+    r"\b(?:mean|average|median|score|scale|index|level|concentration|duration|length|time (?:to|of|until)|amount"
+    r"|volume|pressure|(?:heart|respiratory|pulse|filtration|flow) rate|change|number of|quality of life)",
+    re.I,
+)
+HAPPENED = re.compile(
+    r"\b(?:mortality|death|died|surviv|rates?\b|event|adverse|side.effect|complication|infection|recurre|relapse"
+    r"|remission|respon|cure|success|failure|occurrence|need|admission|readmi|withdraw|drop.?out|discontinu"
+    r"|abstinen|cessation|pregnan|nausea|vomit|achiev|risk of|patients|participants)",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    intervention: str
+    comparator: str
+    outcome: str
+    time_point: str = ""
+    type: OutcomeType | Literal[""] = ""  # Blank leaves it to what the document prints.
+
+
+@dataclass(frozen=True)
+class Value:
+    """`places` is empty for a number that was proposed but could not be found in the document."""
+
+    number: float
+    places: tuple[Place, ...] = ()
+    working: str = ""  # The arithmetic in words, if the number is derived.
+    estimated: bool = False  # It rests on an assumed distribution, as a mean from a median does.
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Value":
+        return cls(**stored | {"places": tuple(Place(**place) for place in stored["places"])})
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another reading, which conflicts with the result or stands in for a missing one."""
+
+    label: str
+    values: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Result:
+    """`values` holds those of the type's FIELDS that are known.
+
+    It is `verified` if complete and proven, `missing` if there is no count or mean for either arm, and else `check`.
+    """
+
+    type: OutcomeType
+    values: dict[str, Value] = field(default_factory=dict)
+    status: Status = "missing"
+    reason: str = ""
+    alternatives: tuple[Alternative, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Result":
+        """The inverse of `dataclasses.asdict`."""
+        others = tuple(Alternative(each["label"], _values(each["values"])) for each in stored["alternatives"])
+        return cls(**stored | {"values": _values(stored["values"]), "alternatives": others})
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """A result that an LLM took part in. `raw` has its answers, one for each request."""
+
+    result: Result
+    model: str
+    prompt_version: str
+    input_tokens: int
+    output_tokens: int
+    raw: tuple[str, ...]
+
+
+def infer_type(outcome: str) -> OutcomeType:
+    """A guess from an outcome's name alone."""
+    binary = COUNTED.search(outcome) or (HAPPENED.search(outcome) and not MEASURED.search(outcome))
+    return "binary" if binary else "continuous"
+
+
+def _values(stored: dict[str, Any]) -> dict[str, Value]:
+    return {name: Value.from_json(value) for name, value in stored.items()}
