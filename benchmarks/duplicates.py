@@ -120,7 +120,9 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="NAME", help="just the sets with this in their name")
     parser.add_argument("--records", type=int, default=200_000, help="how many invented records to go up to")
     options = parser.parse_args()
-    folders = [path.parent for path in sorted(options.folder.glob("*/clusters.csv")) if options.only in path.parent.name]
+    folders = [
+        path.parent for path in sorted(options.folder.glob("*/clusters.csv")) if options.only in path.parent.name
+    ]
     if not folders:
         parser.error(f"{options.folder} holds no such set.")
     results = [side_by_side(folder, options.peer) for folder in folders]

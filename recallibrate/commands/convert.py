@@ -4,7 +4,8 @@ import argparse
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from recallibrate.cli import CommandError
 from screening.references.errors import Ambiguous, Unreadable
 from screening.references.reading import Stream, stream
 from screening.references.reference import Reference
-from screening.references.writing import CSV_COLUMNS, write_csv, write_ris, write_xlsx
+from screening.references.writing import CSV_COLUMNS, Rows, write_csv, write_ris, write_xlsx
 
 FORMATS = ("jsonl", "ris", "csv", "xlsx")
 
@@ -31,15 +32,23 @@ def add_column_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.to == "xlsx" and sys.stdout.isatty():
         raise CommandError("A workbook cannot be shown in a terminal. Add: > records.xlsx")
-    with opened(options.file, options) as file:
-        references = list(file)
+
+    def references() -> Iterator[Reference]:
+        with opened(options.file, options) as file:
+            counts = Counter[bool]()
+            for reference in file:
+                counts[bool(reference.abstract)] += 1
+                yield reference
+        summary[:] = [
+            *file.problems,
+            f"{file.format}. Records: {counts.total():,}. With no abstract: {counts[False]:,}.",
+        ]
+
+    summary: list[object] = []
     # As bytes, so that Windows leaves the line endings alone.
     sys.stdout.buffer.writelines(written(references, options.to))
     sys.stdout.buffer.flush()
-    for problem in file.problems:
-        print(problem, file=sys.stderr)
-    missing = sum(not reference.abstract for reference in references)
-    print(f"{file.format}. Records: {len(references):,}. With no abstract: {missing:,}.", file=sys.stderr)
+    print(*summary, sep="\n", file=sys.stderr)
 
 
 @contextmanager
@@ -55,13 +64,14 @@ def opened(path: Path, options: argparse.Namespace) -> Iterator[Stream]:
         raise CommandError(f"{path}: {error}") from error
 
 
-def written(references: list[Reference], to: str) -> Iterable[bytes]:
-    rows: Iterable[tuple[Reference, dict[str, str]]] = ((reference, {}) for reference in references)
+def written(references: Callable[[], Iterable[Reference]], to: str) -> Iterable[bytes]:
+    """A table goes through the references twice, first for its columns, so that they need not be held."""
+    rows: Rows = ((reference, {}) for reference in references())
     if to == "ris":
         return map(str.encode, write_ris(rows, keep_earlier=True))
     if to == "jsonl":
         keys = (*CSV_COLUMNS, "source", "fields")
-        return (json.dumps({key: getattr(one, key) for key in keys}).encode() + b"\n" for one in references)
-    names = dict.fromkeys(name for reference in references for name in reference.fields)
+        return (json.dumps({key: getattr(one, key) for key in keys}).encode() + b"\n" for one in references())
+    names = dict.fromkeys(name for reference in references() for name in reference.fields)
     original = [name for name in names if name not in CSV_COLUMNS]
     return write_xlsx(rows, (), original) if to == "xlsx" else map(str.encode, write_csv(rows, (), original))

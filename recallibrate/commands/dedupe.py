@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
             merged.get(at, one) for at, one in enumerate(references) if firsts.get(at, at) == at and at not in blank
         ]
         with options.output.open("wb") as file:
-            file.writelines(written(papers, options.output.suffix[1:].lower()))
+            file.writelines(written(lambda: papers, options.output.suffix[1:].lower()))
     if options.unsure:
         lines = map(csv_line, _unsure_rows(matches, ids, references))
         options.unsure.write_text("".join(lines), encoding="utf-8-sig", newline="")

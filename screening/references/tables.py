@@ -127,8 +127,8 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
             table.problems.append(row)
             continue
         place, cells = f"{unit} {row[0]}", [unguarded(cell) if "'" in cell else cell for cell in map(str.strip, row[1])]
-        # Files joined end to end repeat their header.
-        if not any(cells) or cells == header:
+        # Files joined end to end repeat their header, and a table pasted from a chat ends in a fence.
+        if not any(cells) or cells == header or cells == ["```"]:
             continue
         count = f"The row has {len(cells)} cells, but the header has {width}."
         if any(cells[width:]):

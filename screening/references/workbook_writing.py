@@ -12,7 +12,9 @@ from .workbooks import CONTINUED, continued
 # Excel's limit is 32,767 units, and a character can take two.
 _CELL_LIMIT = 32_767
 _PIECE = 16_000
-_FRACTION = re.compile(r"[01]\.[0-9]{1,15}")
+# These should sort as numbers. Elsewhere "1.10" and "007" stay as they were typed.
+_NUMERIC_COLUMNS = ("year", "probability")
+_NUMBER = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,15})?")
 
 
 def workbook(header: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[int]) -> Iterator[bytes]:
@@ -22,7 +24,7 @@ def workbook(header: Sequence[str], rows: Iterable[Sequence[str]], widths: Seque
     with TemporaryDirectory() as folder:
         path = Path(folder, "records.xlsx")
         with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
-            sheet = _Sheet(book, widths)
+            sheet = _Sheet(book, header, widths)
             sheet.add(header, book.add_format({"bold": True}))
             for row in rows:
                 sheet.add(row)
@@ -33,9 +35,10 @@ def workbook(header: Sequence[str], rows: Iterable[Sequence[str]], widths: Seque
 
 
 class _Sheet:
-    def __init__(self, book: Any, widths: Sequence[int]) -> None:
+    def __init__(self, book: Any, header: Sequence[str], widths: Sequence[int]) -> None:
         self.book, self.records = book, book.add_worksheet("Records")
         self.rows = self.further_rows = 0
+        self.numeric = [name in _NUMERIC_COLUMNS for name in header]
         self.records.freeze_panes(1, 0)
         for at, width in enumerate(widths):
             self.records.set_column(at, at, width)
@@ -44,8 +47,7 @@ class _Sheet:
         for at, cell in enumerate(cells):
             if not cell:
                 continue
-            # Years and probabilities should sort as numbers.
-            if len(cell) < 18 and (_FRACTION.fullmatch(cell) or re.fullmatch(r"[12][0-9]{3}", cell)) and not style:
+            if self.numeric[at] and _NUMBER.fullmatch(cell):
                 _checked(self.records.write_number(self.rows, at, float(cell)))
             else:
                 # A string is never run, so the guard is only for text that reading would take for guarded.

@@ -7,8 +7,8 @@ import pytest
 from tests.screening.references.samples import RIS, TITLES
 
 
-def convert(path, to):
-    command = [sys.executable, "-m", "recallibrate", "convert", str(path), "--to", to]
+def convert(path, to, *options):
+    command = [sys.executable, "-m", "recallibrate", "convert", str(path), "--to", to, *options]
     return subprocess.run(command, capture_output=True, encoding="utf-8")
 
 
@@ -34,3 +34,11 @@ def test_a_wrong_file_fails_with_its_cause(tmp_path, name, cause):
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_an_ambiguous_table_says_which_options_to_give(tmp_path):
+    (tmp_path / "in").write_text("Nr,Name of paper\n1,Tea for tired otters\n")
+    assert "--title 'Name of paper' --abstract ''" in convert(tmp_path / "in", "csv").stderr
+    result = convert(tmp_path / "in", "jsonl", "--title", "Name of paper", "--abstract", "")
+    assert json.loads(result.stdout)["title"] == "Tea for tired otters"
+    assert result.stderr == "CSV. Records: 1. With no abstract: 1.\n"

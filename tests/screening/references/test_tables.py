@@ -19,6 +19,7 @@ from .samples import problems, titles
         "Score;LABEL\r\n0,5;Yes\r\n;\r\n0,25;\r\n;no\r\n",
         "Pilot scores\nExported,2021-03-04\n\nscore\tlabel\n5e-1\t1.0\n.25\nnan\t0.0\n",
         "Pilot scores,,\n,score,label\n0,0.5,included\n1,25%,\n2,,Irrelevant\n",
+        "```csv\nscore,label\n5.00E-01,1E+00\n2.50E-01,\n,0.00E+00\n```\n",
         'sep=,\n"score", "label"\n"0,5", TRUE\n"0,25", \n, FALSE',
     ],
 )

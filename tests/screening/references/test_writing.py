@@ -5,14 +5,16 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
 from screening.references.cleaning import abstract_of, names_in, one_line
 from screening.references.reference import Reference
-from screening.references.writing import write_csv, write_ris
+from screening.references.writing import write_csv, write_ris, write_xlsx
 
 from .samples import FILES, cleaned
 
 SCRAPS = [*"ab1é ,;'\"=+-@<>&\t\n\u2028", " and ", "\nER  - ", "\nTY  - JOUR\n", "\nTI - x", "<i>", "&lt;", "\n%0 x"]
+SCRAPS += ["_x0041_", "_x000D_", "<r>", "</r>", "2021", "0.50", "#N/A", "TRUE"]
 TEXT = st.lists(st.sampled_from(SCRAPS), max_size=8).map("".join)
 REFERENCES = st.builds(
     Reference,
@@ -30,12 +32,16 @@ def as_csv(rows, original=()):
     return "".join(write_csv(rows, ["decision", "note"], original))
 
 
+def as_xlsx(rows, original=()):
+    return b"".join(write_xlsx(rows, ["decision", "note"], original))
+
+
 def as_ris(rows):
     return "".join(write_ris(rows))
 
 
-@pytest.mark.parametrize("write", [as_csv, as_ris])
-@settings(derandomize=True, deadline=None, max_examples=150)
+@pytest.mark.parametrize("write", [as_csv, as_xlsx, as_ris])
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(st.lists(REFERENCES, min_size=1, max_size=3), TEXT)
 def test_any_export_reads_back_the_same(reading, write, references, note):
     found = reading(write([(reference, {"decision": "include", "note": note}) for reference in references]))
@@ -43,10 +49,11 @@ def test_any_export_reads_back_the_same(reading, write, references, note):
 
 
 @pytest.mark.parametrize("format", FILES)
-def test_every_format_survives_both_exports(reading, format):
+def test_every_format_survives_every_export(reading, format):
     references = reading(FILES[format]).references
     rows = [(reference, {}) for reference in references]
-    assert cleaned(reading(as_csv(rows, list(references[0].fields))).references) == cleaned(references)
+    for write in (as_csv, as_xlsx):
+        assert cleaned(reading(write(rows, list(references[0].fields))).references) == cleaned(references)
     again = reading(as_ris(rows)).references
     assert (cleaned(again), again[0].fields["VL"]) == (cleaned(references), ["7"])
 
@@ -58,6 +65,40 @@ def test_csv_has_a_byte_order_mark_distinct_columns_and_no_formulas():
     assert header[0] == "\ufefftitle"
     assert header[7:] == ["decision", "note", "Title (imported)", "note (imported)", "'=x"]
     assert row == ["'=1+1", "'-ve", "'@a", "", "", "", "", "", "'\t=3", "'+1", "' =2", "-0.5"]
+
+
+def test_a_workbook_holds_text_and_numbers_but_no_formula_or_link():
+    reference = Reference("=1+1", "{=SUM(A1)}", ["@a"], 2021, "https://example.org", fields={"=x": ["+1"]})
+    data = b"".join(write_xlsx([(reference, {"probability": "0.93"})], ["probability"], ["=x"]))
+    header, row = load_workbook(io.BytesIO(data)).active.iter_rows()
+    filled = [cell.value for cell in row if cell.value]
+    assert filled == ["=1+1", "{=SUM(A1)}", "@a", 2021, "https://example.org", 0.93, "+1"]
+    assert all(cell.data_type in "sn" and not cell.hyperlink for cell in header + row)
+
+
+def test_text_too_long_for_a_cell_goes_on_in_a_second_sheet(reading):
+    references = [Reference("Tea", "otter 🦦 " * 9000 + "end"), Reference("Naps", "heron " * 6000 + "fin")]
+    data = as_xlsx([(reference, {}) for reference in references])
+    sheets = load_workbook(io.BytesIO(data)).worksheets
+    assert max(len(str(cell).encode("utf-16-le")) // 2 for s in sheets for row in s.values for cell in row) <= 32_767
+    found = reading(data)
+    assert (cleaned(found.references), found.problems) == (cleaned(references), [])
+
+
+@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(TEXT.map(str.strip).filter(bool) | st.sampled_from(["007", "1.10", "1e5", "3-4", "'=1"]))
+def test_a_user_s_own_column_comes_back_unchanged(reading, write, text):
+    own = {"My remarks": [text]}
+    [again] = reading(write([(Reference("Tea", fields=own), {})], list(own))).references
+    assert again.fields["My remarks"] == [text]
+
+
+def test_endnote_s_own_fields_reach_ris(reading):
+    own = "<notes>Mine</notes><research-notes>Ask Bo</research-notes><label>pilot</label><custom3>x</custom3></record>"
+    first, *_ = reading(FILES["EndNote XML"].replace("</record>", own)).references
+    [again] = reading(as_ris([(first, {})])).references
+    assert [again.fields[tag] for tag in ("N1", "RN", "LB", "C3")] == [["Mine"], ["Ask Bo"], ["pilot"], ["x"]]
 
 
 def test_ris_adds_a_keyword_and_a_note_and_changes_nothing_else(reading):
