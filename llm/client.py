@@ -1,28 +1,35 @@
 """Requests to one OpenAI-compatible server, with time-outs and retries."""
 
+import copy
 import random
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
+import httpx2
 import openai
 from pydantic import BaseModel, HttpUrl, ValidationError
 
 from llm.errors import Halted
-from llm.failures import Transient, failure, unreadable
+from llm.failures import RateLimited, Transient, failure, unreadable
+from llm.pacing import Pace
 from llm.replies import Completion, Models
 
 CONNECT_SECONDS = 5
 FIRST_BACKOFF_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 120
+IMPATIENT_ATTEMPTS = 3
+MOST_EXCUSED = 30
 
+Result = TypeVar("Result")
 Reply = TypeVar("Reply", bound=BaseModel)
 
 
 @dataclass(frozen=True)
 class Connection:
-    """`dialect` is the request options that the probe found this server to accept; empty means the usual ones."""
+    """`dialect` is what the probe found out about this server; empty means the usual options."""
 
     base_url: str
     model: str
@@ -44,16 +51,20 @@ class Client:
     Seven attempts back off for up to a minute in all, the window of most rate limits.
     """
 
-    def __init__(self, connection: Connection, *, timeout: float = 120, attempts: int = 7) -> None:
+    def __init__(
+        self, connection: Connection, *, timeout: float = 120, attempts: int = 7, pace: Pace | None = None
+    ) -> None:
         self.connection = connection
+        self.pace = pace or Pace(1)
+        self._answered = 0
         self._attempts = attempts
         self._closed = threading.Event()
-        self._key = _checked_key(connection.api_key)
-        self._headers = {} if self._key else {"Authorization": openai.omit}
+        self.key = _checked_key(connection.api_key)
+        self._headers: dict[str, str | openai.Omit] = {} if self.key else {"Authorization": openai.omit}
         self._sdk = _IsolatedOpenAI(
             base_url=_checked_url(connection.base_url),
             # The SDK insists on a key. The stand-in is never sent.
-            api_key=self._key or "none",
+            api_key=self.key or "none",
             admin_api_key="",
             # Its own retries cannot tell an empty quota from a rate limit.
             max_retries=0,
@@ -72,57 +83,108 @@ class Client:
         self._closed.set()
         self._sdk.close()
 
+    def impatient(self) -> Self:
+        """The same client, connections and pace, with fewer attempts. It needs no closing."""
+        twin = copy.copy(self)
+        twin._attempts = min(self._attempts, IMPATIENT_ATTEMPTS)
+        return twin
+
+    def body(self, messages: list[Any], options: Mapping[str, Any]) -> dict[str, Any]:
+        return {"model": self.connection.model, "messages": messages, **options}
+
     def complete(self, messages: list[Any], options: Mapping[str, Any]) -> Completion:
         """One chat completion. `options` are sent as they are."""
-        create = self._sdk.chat.completions.with_raw_response.create
-        model = self.connection.model
-        return self._retrying(
-            lambda: create(model=model, messages=messages, extra_body=dict(options), extra_headers=self._headers).text,
-            Completion,
-        )
+        return self.retrying(lambda: self.post("/chat/completions", Completion, self.body(messages, options)))
 
     def models(self) -> list[str]:
-        listed = self._retrying(
-            lambda: self._sdk.models.with_raw_response.list(extra_headers=self._headers).text, Models
-        )
-        return [model.id for model in listed.data or []]
+        return [model.id for model in self.retrying(lambda: self.get("/models", Models)).data or []]
 
-    def _retrying(self, send: Callable[[], str], shape: type[Reply]) -> Reply:
-        attempt = 0
-        while not self._closed.is_set():
-            attempt += 1
+    def retrying(self, send: Callable[[], Result]) -> Result:
+        """Call `send` until it raises no Transient. The methods below try once, and are meant to go inside it."""
+        attempt = excused = 0
+        while self._wait_for_pace():
+            answered, sent_at = self._answered, self.pace.clock()
             try:
-                return self._once(send, shape)
+                result = send()
             except Transient as error:
+                wait = self._wait_after(error, attempt, sent_at)
+                attempt += 1
                 if attempt >= self._attempts:
-                    cause = f"{error} Tried {attempt} times." if attempt > 1 else str(error)
+                    cause = f"{error} Tried {attempt + excused} times." if attempt > 1 else str(error)
                     raise Halted(cause, may_be_record=error.may_be_record) from None
-                # Jitter keeps threads that failed together from returning together.
-                backoff = FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1)
-                wait = backoff if error.wait is None else error.wait
-                if wait > LONGEST_WAIT_SECONDS:
-                    raise Halted(f"{error} Try again in {wait / 60:.0f} minutes.") from None
-            self._closed.wait(wait)
+                self._closed.wait(wait)
+                # Losing the race for a rate limit to other threads is no reason to halt them all.
+                if isinstance(error, RateLimited) and self._answered > answered and excused < MOST_EXCUSED:
+                    attempt, excused = attempt - 1, excused + 1
+            else:
+                self._answered += 1
+                self.pace.answered(sent_at)
+                return result
         raise Halted("Asking was stopped.")
 
-    def _once(self, send: Callable[[], str], shape: type[Reply]) -> Reply:
+    # These skip the SDK's typed methods, which walk every request's body in Python.
+    def get(self, path: str, shape: type[Reply], **query: str | int) -> Reply:
+        options: openai.RequestOptions = {"headers": self._headers, "params": query}
+        return self._read(lambda: self._sdk.get(path, cast_to=str, options=options), shape)
+
+    def post(self, path: str, shape: type[Reply], body: object = None, file: IO[bytes] | None = None) -> Reply:
+        headers = {**self._headers, "Content-Type": "multipart/form-data"} if file else self._headers
+        files = [("file", ("requests.jsonl", file))] if file else None
+        return self._read(
+            lambda: self._sdk.post(path, cast_to=str, body=body, files=files, options={"headers": headers}), shape
+        )
+
+    def delete(self, path: str) -> None:
+        with self._in_our_words():
+            self._sdk.delete(path, cast_to=str, options={"headers": self._headers})
+
+    def download(self, file_id: str, into: IO[bytes]) -> None:
+        into.seek(0)
+        into.truncate()
+        content = self._sdk.files.with_streaming_response.content
+        with self._in_our_words(), content(file_id, extra_headers=self._headers) as response:
+            into.writelines(response.iter_bytes())
+
+    def _wait_for_pace(self) -> bool:
+        """False once the client is closed."""
+        while (seconds := self.pace.pause) and not self._closed.wait(seconds):
+            pass
+        return not self._closed.is_set()
+
+    def _wait_after(self, error: Transient, attempt: int, sent_at: float) -> float:
+        # Jitter keeps threads that failed together from returning together.
+        backoff = FIRST_BACKOFF_SECONDS * 2**attempt * random.uniform(0.75, 1)
+        wait = backoff if error.wait is None else error.wait
+        if wait > LONGEST_WAIT_SECONDS:
+            raise Halted(f"{error} Try again in {wait / 60:.0f} minutes.") from None
+        if isinstance(error, RateLimited):
+            self.pace.refused(sent_at, error.wait)
+        return wait
+
+    def _read(self, send: Callable[[], str], shape: type[Reply]) -> Reply:
+        with self._in_our_words():
+            body = send()
+        try:
+            return shape.model_validate_json(body)
+        except ValidationError:
+            raise unreadable(body, self.key) from None
+
+    @contextmanager
+    def _in_our_words(self) -> Iterator[None]:
         # `from None` throughout: the SDK's errors quote the server, which may quote the key, and tracebacks are logged.
         try:
-            body = send()
+            yield
         except openai.APIStatusError as error:
-            raise failure(error.status_code, error.response.text, error.response.headers, self._key) from None
+            raise failure(error.status_code, error.response.text, error.response.headers, self.key) from None
         except openai.APITimeoutError:
-            raise Transient("The server did not answer in time. It may be busy, or still loading the model.") from None
-        except openai.APIConnectionError as error:
+            cause = "The server did not answer in time. It may be busy, or still loading the model."
+            raise Transient(cause, may_be_record=True) from None
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
             secure = "SSL" in str(error.__cause__)
             advice = (
                 "Check its certificate, and that it uses https" if secure else "Check the address, and that it is up"
             )
-            raise Transient(f"The server could not be reached. {advice}.") from None
-        try:
-            return shape.model_validate_json(body)
-        except ValidationError:
-            raise unreadable(body, self._key) from None
+            raise Transient(f"The server could not be reached, or hung up. {advice}.", may_be_record=True) from None
 
 
 def _checked_url(text: str) -> str:

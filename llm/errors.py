@@ -17,6 +17,14 @@ class Rejected(Halted):
         self.complaint = complaint
 
 
+class NotFound(Halted):
+    """The server has nothing at the path that was asked for."""
+
+
+class NoLogprobs(Halted):
+    """The server answered with a label, but without the log-probabilities that were asked for."""
+
+
 class Unscorable(Exception):
     """This record gets no score and goes to a person. The tokens were spent all the same."""
 

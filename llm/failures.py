@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
-from llm.errors import Halted, Rejected, Unscorable
+from llm.errors import Halted, NotFound, Rejected, Unscorable
 
 # By code alone: some providers word a plain rate limit as "quota exceeded".
 NO_QUOTA = re.compile(r"insufficient_quota|spend_limit|usage_limit_exceeded|credit_balance|billing_hard_limit")
@@ -27,6 +27,10 @@ class Transient(Halted):
         self.wait = wait
 
 
+class RateLimited(Transient):
+    """A 429 that asks us to slow down."""
+
+
 def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Halted | Unscorable:
     """The error to raise for an HTTP status other than success."""
     complaint = without_key(_complaint(body), key)[:LONGEST_QUOTE]
@@ -37,9 +41,14 @@ def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Hal
         return Halted("The server did not accept the API key." if key else "The server needs an API key.")
     if status == 402 or NO_QUOTA.search(body):
         return Halted(f"The account is out of credit or has reached its spending limit.{said}")
-    if status in (408, 409, 429) or (status >= 500 and status != 501):
-        cause = "is limiting the rate of requests" if status == 429 else f"is failing (HTTP {status})"
-        return Transient(f"The server {cause}.{said}", _retry_after(headers), may_be_record=status == 500)
+    # One request that is larger than a minute's allowance gets a 429 too, however long it waits.
+    if status == 429 and "request too large" in body.lower():
+        status = 413
+    if status == 429:
+        return RateLimited(f"The server is limiting the rate of requests.{said}", _retry_after(headers))
+    if status in (408, 409) or (status >= 500 and status != 501):
+        cause = f"The server is failing (HTTP {status}).{said}"
+        return Transient(cause, _retry_after(headers), may_be_record=status in (408, 500, 502, 504))
     if FILTERED.search(body):
         return Unscorable("The provider's content filter blocked this record.", json.dumps({"error": complaint}))
     if status == 413 or TOO_LONG.search(body):
@@ -47,7 +56,7 @@ def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Hal
     if UNKNOWN_MODEL.search(body):
         return Halted(f"The server has no model of that name for this account.{said}")
     if status in (404, 405, 501):
-        return Halted(f"There is no OpenAI-compatible API at this address (HTTP {status}). {CHECK_ADDRESS}")
+        return NotFound(f"There is no OpenAI-compatible API at this address (HTTP {status}). {CHECK_ADDRESS}")
     return Rejected(f"The server refused the request (HTTP {status}).{said}", complaint)
 
 
@@ -56,7 +65,8 @@ def unreadable(body: str, key: str) -> Halted:
     if body.lstrip().startswith("<"):
         return Halted(f"The server answered with a web page, not as an API. {CHECK_ADDRESS}")
     start = without_key(_complaint(body), key)[:LONGEST_QUOTE]
-    return Transient(f"The server's reply is not the JSON of an OpenAI-compatible API: “{start}”. {CHECK_ADDRESS}")
+    cause = f"The server's reply is not the JSON of an OpenAI-compatible API: “{start}”. {CHECK_ADDRESS}"
+    return Transient(cause, may_be_record=True)
 
 
 def without_key(text: str, key: str) -> str:

@@ -4,7 +4,7 @@ The SDK's own types check nothing, so a malformed reply would fail far from its 
 ask for nothing else, as compatible servers leave out much.
 """
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 
 class Alternative(BaseModel):
@@ -27,11 +27,26 @@ class Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
 
+    @property
+    def answer(self) -> str:
+        """Without the train of thought that some servers leave in. One that never ends leaves no answer."""
+        return (self.content or "").rpartition("</think>")[2].partition("<think>")[0].strip()
+
 
 class Choice(BaseModel):
     message: Message = Message()
     finish_reason: str | None = None
     logprobs: Logprobs | None = None
+
+    def fault(self, *, must_finish: bool) -> str | None:
+        """Why the answer cannot be used, whatever it says."""
+        if self.message.refusal:
+            return "The model refused to judge this record."
+        if self.finish_reason == "content_filter":
+            return "The provider's content filter blocked the answer."
+        if must_finish and self.finish_reason == "length":
+            return "The model's answer was cut off."
+        return None
 
 
 class Usage(BaseModel):
@@ -44,6 +59,12 @@ class Completion(BaseModel):
     model: str | None = None
     usage: Usage | None = None
 
+    @property
+    def spent(self) -> tuple[int, int]:
+        """Tokens in and out."""
+        usage = self.usage or Usage()
+        return usage.prompt_tokens or 0, usage.completion_tokens or 0
+
 
 class Model(BaseModel):
     id: str
@@ -52,3 +73,52 @@ class Model(BaseModel):
 class Models(BaseModel):
     # Ollama sends null until a model has been pulled.
     data: list[Model] | None
+
+
+class Stored(BaseModel):
+    """A file or a batch that the server keeps. The id goes into later requests' paths."""
+
+    id: str = Field(min_length=1)
+
+
+class Counts(BaseModel):
+    total: int = 0
+    completed: int = 0
+    failed: int = 0
+
+
+class Problem(BaseModel):
+    code: str | int | None = None
+    message: str | None = None
+
+
+class Problems(BaseModel):
+    data: list[Problem] | None = None
+
+
+class Batch(Stored):
+    status: str
+    input_file_id: str | None = None
+    output_file_id: str | None = None
+    error_file_id: str | None = None
+    request_counts: Counts | None = None
+    errors: Problems | None = None
+    metadata: dict[str, JsonValue] | None = None
+
+
+class Batches(BaseModel):
+    data: list[Batch] | None
+    has_more: bool = False
+
+
+class BatchResponse(BaseModel):
+    status_code: int
+    body: JsonValue = None
+
+
+class BatchLine(BaseModel):
+    """One line of a batch's output file or error file."""
+
+    custom_id: int
+    response: BatchResponse | None = None
+    error: Problem | None = None

@@ -2,15 +2,21 @@
 
 with ScriptedServer() as server:
     server.script = lambda record: answer(0.9) if "trial" in record else refusal()
+    server.panel = lambda role, record: unanimous(role, record, include="trial" in record)
+    server.logprobs = False  # before the probe; answer(0.9) is then stated in words
+    server.batches.hold = True  # until server.batches.finish() or .expire(after=3)
 """
 
 import json
 import math
+import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.llm.scripted_batches import Batches
 
 MODEL = "scripted-model"
 INPUT_TOKENS = 100
@@ -18,24 +24,46 @@ INPUT_TOKENS = 100
 
 @dataclass(frozen=True)
 class Reply:
-    """A body that is a string is sent as it is, and any other as JSON. A status of 0 drops the connection."""
+    """A body that is a string is sent as it is, and any other as JSON. A status of 0 drops the connection.
+
+    `fitted` makes the reply that is really sent, where that depends on the request.
+    """
 
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
+    fitted: Callable | None = None
 
 
 @dataclass(frozen=True)
 class Request:
-    """Header names are in lower case. A GET has no body."""
+    """Header names are in lower case. A GET has no body, and an upload has it as `upload`."""
 
     path: str
     headers: dict
     body: dict | None
+    method: str = "POST"
+    upload: bytes = b""
+    port: int = 0
 
     @property
     def record(self):
-        return [message["content"] for message in self.body["messages"] if message["role"] == "user"][-1]
+        """The last message from the record on, without other agents' answers."""
+        return self.body["messages"][-1]["content"].rpartition("</answers>")[2].lstrip()
+
+    @property
+    def role(self):
+        """One of the panel's roles, "screener", "schema" for the probe's check of that, or None for other routes."""
+        if not self.path.endswith("/chat/completions"):
+            return None
+        first = self.body["messages"][0]
+        named = re.search(r"^You are the (assessor|challenger|arbiter)\.", first["content"], re.M)
+        return named[1] if named else "screener" if first["role"] == "system" else "schema"
+
+    @property
+    def criteria(self):
+        """The kind of each criterion that the panel is asked about."""
+        return re.findall(r"^\d+\. \((inclusion|exclusion)\)", self.body["messages"][0]["content"], re.M)
 
 
 def position(token, chances):
@@ -56,8 +84,49 @@ def completion(content, positions=None, finish_reason="stop", refusal=None):
 
 
 def answer(p_include):
+    """As log-probabilities, or in words if the request asks for that."""
     label = "Include" if p_include >= 0.5 else "Exclude"
-    return completion(label, [position(label, {"Include": p_include, "Exclude": 1 - p_include})])
+    reply = completion(label, [position(label, {"Include": p_include, "Exclude": 1 - p_include})])
+    return replace(reply, fitted=lambda request: reply if request.body.get("logprobs") else stated(p_include))
+
+
+def stated(p_include):
+    return completion(f"Probability of inclusion: {100 * p_include:.2f}%")
+
+
+def assessment(*findings, confidence="high"):
+    """Each finding is (answer, quote), in the criteria's order. Criteria beyond them are not reported."""
+
+    def fitted(request):
+        padded = [*findings, *[("not reported", "")] * (len(request.criteria) - len(findings))]
+        said = {str(number): {"quote": quote, "answer": answer} for number, (answer, quote) in enumerate(padded, 1)}
+        return completion(json.dumps(said | {"confidence": confidence}))
+
+    return Reply(None, fitted=fitted)
+
+
+def challenge(holds=False, criterion="none", quote="", confidence="high", argument="A scripted challenge."):
+    """To exclude, it needs the number of a criterion, from 1, and a quote."""
+    return _case(argument, criterion, quote, holds="yes" if holds else "no", confidence=confidence)
+
+
+def ruling(include=True, criterion="none", quote="", confidence="high", argument="A scripted ruling."):
+    return _case(argument, criterion, quote, decision="include" if include else "exclude", confidence=confidence)
+
+
+def _case(argument, criterion, quote, **verdict):
+    return completion(json.dumps({"argument": argument, "criterion": str(criterion), "quote": quote, **verdict}))
+
+
+def title_of(record):
+    return re.search(r"^Title: (.*)", record, re.M)[1]
+
+
+def unanimous(role, record, include=True):
+    """The title is quoted to show that the first criterion is met, or is not, and the challenger gives in."""
+    if role == "assessor":
+        return assessment(("met" if include else "not met", title_of(record)))
+    return challenge() if role == "challenger" else ruling(include, 1, title_of(record))
 
 
 def rambling():
@@ -82,10 +151,16 @@ def in_turn(*replies):
 
 
 class ScriptedServer:
-    """`script` answers a record. `vet` sees the whole request first, and may answer in its place."""
+    """`script` answers for the screener and `panel` for an agent. `vet` sees a request first, and may answer instead.
+
+    With `logprobs` or `schemas` off, the server silently ignores requests for them. With `batches` None it has none.
+    """
 
     def __init__(self, script: Callable[[str], Reply] = lambda record: answer(0.9)):
         self.script = script
+        self.panel: Callable[[str, str], Reply] = unanimous
+        self.logprobs = self.schemas = True
+        self.batches = Batches(self._answer_in_batch)
         self.vet: Callable[[Request], Reply | None] = lambda request: None
         self.models = [MODEL]
         self.delay = 0.0
@@ -109,12 +184,33 @@ class ScriptedServer:
         if self._stopped.wait(self.delay):
             return Reply("", status=0)
         if reply := self.vet(request):
-            return reply
+            return _fitted(reply, request)
         if request.path.endswith("/v1/models"):
             return Reply({"object": "list", "data": [{"id": model} for model in self.models]})
         if request.path.endswith("/v1/chat/completions"):
-            return self.script(request.record)
+            return self._chat(request)
+        if self.batches and (routed := self.batches.route(request)):
+            return Reply(*routed)
         return Reply("404 page not found", 404)
+
+    def _chat(self, request):
+        role = request.role
+        if role == "schema":
+            return completion('{"schema_check": "kept", "word": "Yes"}' if self.schemas else "Yes")
+        reply = _fitted(
+            self.script(request.record) if role == "screener" else self.panel(role, request.record), request
+        )
+        if self.logprobs or not isinstance(reply.body, dict) or "choices" not in reply.body:
+            return reply
+        return Reply(reply.body | {"choices": [choice | {"logprobs": None} for choice in reply.body["choices"]]})
+
+    def _answer_in_batch(self, body):
+        reply = self._chat(Request("/v1/chat/completions", {}, body))
+        return reply.body, reply.status
+
+
+def _fitted(reply, request):
+    return reply.fitted(request) if reply.fitted else reply
 
 
 class _Server(ThreadingHTTPServer):
@@ -124,6 +220,8 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    # Headers and body go out in one write.
+    wbufsize = -1
 
     def handle(self):
         # Tests time clients out and kill workers on purpose.
@@ -133,7 +231,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.respond(Request(self.path, headers, json.loads(sent) if sent else None))
+        upload = sent if headers.get("content-type", "").startswith("multipart/") else b""
+        asked = json.loads(sent) if sent and not upload else None
+        reply = self.server.respond(Request(self.path, headers, asked, self.command, upload, self.client_address[1]))
         if not reply.status:
             self.close_connection = True
             return
@@ -143,8 +243,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+        self.close_connection = reply.headers.get("Connection") == "close"
 
-    do_GET = do_POST
+    def finish(self):
+        with suppress(ConnectionError):
+            super().finish()
+
+    do_GET = do_DELETE = do_POST
 
     def log_message(self, *arguments):
         pass

@@ -19,6 +19,7 @@ def waits(client, monkeypatch):
     """The seconds that the client would have waited between attempts."""
     seconds = []
     monkeypatch.setattr(client._closed, "wait", seconds.append)
+    client.pace.clock = lambda: sum(seconds)
     return seconds
 
 
@@ -167,6 +168,7 @@ def test_a_fault_that_needs_a_person_halts_at_once(server, client, reply, cause)
         (error(400, "content_filter"), "content filter"),
         (error(400, "context_length_exceeded"), "too long"),
         (error(400, message="This model's maximum context length is 4096 tokens."), "too long"),
+        (error(429, "rate_limit_exceeded", "Request too large for the model on tokens per min."), "too long"),
         (Reply("<html>Too large</html>", 413), "too long"),
     ],
 )

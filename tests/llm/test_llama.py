@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from llm import batch, panel_prompts
 from llm.client import Client, Connection
-from llm.errors import Unscorable
+from llm.errors import Halted, Unscorable
+from llm.panel import deliberate
 from llm.probe import ABSTRACT, CRITERIA, TITLE, probe
 from llm.prompt import expected_tokens
 from llm.screener import score
@@ -37,3 +39,17 @@ def test_a_real_server_scores_records_for_about_the_tokens_expected(real_client)
 def test_a_record_longer_than_a_real_servers_context_is_unscorable(real_client):
     with pytest.raises(Unscorable, match="too long"):
         score(real_client, CRITERIA, TITLE, "walk " * CONTEXT_TOKENS)
+
+
+def test_the_panel_sits_on_a_real_server(real_client):
+    assert real_client.connection.dialect["schema"]
+    title, abstract = RECORDS[1]
+    found = deliberate(dict.fromkeys(panel_prompts.ROLES, real_client), CRITERIA, title, abstract, 0.5)
+    assert [finding.kind for finding in found.findings] == ["inclusion", "exclusion"]
+    assert all(finding.quote in title or finding.quote in abstract for finding in found.findings)
+    assert all(json.loads(opinion.raw)["confidence"] and opinion.output_tokens for opinion in found.opinions)
+
+
+def test_a_real_server_without_batches_says_so(real_client):
+    with pytest.raises(Halted, match="no Batch API"):
+        batch.submit(real_client, CRITERIA, [(1, TITLE, ABSTRACT)], "tag")

@@ -49,5 +49,6 @@ def test_the_criteria_are_paid_for_with_every_record():
 
 
 def test_the_web_process_can_use_prompts_and_errors_without_the_sdk():
-    check = "import sys, llm.prompt, llm.errors; sys.exit('openai' in sys.modules)"
+    modules = "llm.prompt, llm.errors, llm.dialect, llm.findings, llm.rating, llm.pacing, llm.panel_prompts"
+    check = f"import sys, {modules}; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -46,7 +46,7 @@ def test_a_dialect_replaces_the_usual_options(server, connection):
 
 
 def test_a_server_may_leave_out_usage_and_the_model(server, client):
-    server.script = in_turn(replace(answer(0.7), body={"choices": answer(0.7).body["choices"]}))
+    server.script = in_turn(replace(answer(0.7), body={"choices": answer(0.7).body["choices"]}, fitted=None))
     found = ask(client)
     assert (found.model, found.input_tokens, found.output_tokens) == (MODEL, 0, 0)
 

@@ -1,0 +1,192 @@
+"""Several agents decide on one record. They supply the evidence, and code holds them to it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from llm import panel_prompts, probe, structured
+from llm.client import Client
+from llm.dialect import json_options
+from llm.errors import Halted, Unscorable
+from llm.failures import without_key
+from llm.findings import FAILING, Criterion, Finding, Verdict, split_criteria
+from llm.panel_prompts import LONGEST_QUOTE, REMINDER, SECOND_TRY, reported
+from llm.panel_prompts import Role as Role
+from llm.prompt import Criteria
+from llm.quotes import find_quote
+from llm.rating import Confidence, rate_panel
+from llm.replies import Completion
+
+LONGEST_RAW = 10_000
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """An agent that would exclude without a quote from the record counts as including, with low confidence."""
+
+    role: Role
+    model: str
+    include: bool
+    confidence: Confidence
+    argument: str
+    input_tokens: int
+    output_tokens: int
+    raw: str
+
+
+@dataclass(frozen=True)
+class Deliberation:
+    """`findings` are the assessor's as the arbiter left them: one of them excludes exactly if `include` is false."""
+
+    include: bool
+    rating: int
+    findings: list[Finding]
+    reason: str
+    opinions: list[Opinion]
+
+
+def deliberate(
+    clients: Mapping[Role, Client], criteria: Criteria, title: str, abstract: str, screener_probability: float | None
+) -> Deliberation:
+    """Raises Unscorable, with all the tokens spent, or Halted. A record that breaks a working server is Unscorable.
+
+    The agents never see the screener's probability, which only bears on the rating.
+    """
+    sitting = _Sitting(clients, criteria, split_criteria(criteria), title, abstract)
+    if not sitting.listed:
+        raise Halted("The panel needs a review question or criteria.")
+    findings = sitting.assess()
+    proposed = sitting.challenge()
+    if sitting.opinions[0].include != sitting.opinions[1].include:
+        upheld = sitting.arbitrate(_excluding(findings) | proposed)
+        overruled = {number: replace(each, answer="not reported", quote="") for number, each in findings.items()}
+        findings |= {number: overruled[number] for number in _excluding(findings)} | upheld
+    reason = next((finding.as_reason for finding in _excluding(findings).values()), "")
+    agents = [(opinion.include, opinion.confidence) for opinion in sitting.opinions]
+    rating = rate_panel(not reason, screener_probability, agents)
+    return Deliberation(not reason, rating, list(findings.values()), reason, sitting.opinions)
+
+
+def _excluding(findings: dict[int, Finding]) -> dict[int, Finding]:
+    return {number: finding for number, finding in findings.items() if finding.excludes}
+
+
+@dataclass
+class _Sitting:
+    """One record before the panel. Findings are keyed by their criterion's number in the prompt."""
+
+    clients: Mapping[Role, Client]
+    criteria: Criteria
+    listed: list[Criterion]
+    title: str
+    abstract: str
+    opinions: list[Opinion] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)
+    completions: list[tuple[Role, Completion]] = field(default_factory=list)
+
+    def assess(self) -> dict[int, Finding]:
+        said = self._ask("assessor")
+        claims = {number: said[str(number)] for number in range(1, len(self.listed) + 1)}
+        findings = {number: self._checked(number, **claim) for number, claim in claims.items()}
+        would_exclude = any(claims[number]["answer"] == FAILING[each.kind] for number, each in findings.items())
+        self._note("assessor", said, would_exclude, findings)
+        return findings
+
+    def challenge(self) -> dict[int, Finding]:
+        """The finding with which the challenger would exclude a record that the assessor includes, if it has one."""
+        said = self._ask("challenger")
+        holds = said["holds"] == "yes"
+        if not self.opinions[0].include:
+            self._note("challenger", said, not holds, {}, seconding=not holds)
+            return {}
+        grounds = self._grounds(said) if holds else {}
+        self._note("challenger", said, holds, grounds)
+        return grounds
+
+    def arbitrate(self, proposed: dict[int, Finding]) -> dict[int, Finding]:
+        """The finding that excludes the record, if any. The arbiter may rely on a quote that another agent gave."""
+        said = self._ask("arbiter")
+        would_exclude = said["decision"] == "exclude"
+        named = {number: finding for number, finding in proposed.items() if str(number) == said["criterion"]}
+        grounds = (self._grounds(said) or named) if would_exclude else {}
+        self._note("arbiter", said, would_exclude, grounds)
+        return grounds
+
+    def _grounds(self, said: dict[str, Any]) -> dict[int, Finding]:
+        if said["criterion"] == "none":
+            return {}
+        number = int(said["criterion"])
+        return _excluding({number: self._checked(number, said["quote"], FAILING[self.listed[number - 1].kind])})
+
+    def _checked(self, number: int, quote: str, answer: Verdict) -> Finding:
+        criterion = self.listed[number - 1]
+        # The bound on its length may have ended it inside a word.
+        whole = quote.rsplit(" ", 1)[0] if len(quote) >= LONGEST_QUOTE else quote
+        found = "" if answer == "not reported" else find_quote(whole, self.title, self.abstract)
+        return Finding(criterion.text, criterion.kind, answer if found else "not reported", found)
+
+    def _note(
+        self,
+        role: Role,
+        said: dict[str, Any],
+        would_exclude: bool,
+        findings: dict[int, Finding],
+        seconding: bool = False,
+    ) -> None:
+        """`seconding` is agreeing with the assessor's exclusion, which has its quote already."""
+        include = not (seconding or _excluding(findings))
+        confidence: Confidence = "low" if include and would_exclude else said["confidence"]
+        tries = [completion for asked, completion in self.completions if asked == role]
+        model = tries[-1].model or self.clients[role].connection.model
+        argument = said.get("argument", "").strip()
+        self.opinions.append(Opinion(role, model, include, confidence, argument, *_spent(tries), self._raw(role)))
+        self.answers += reported(role, include, findings, argument)
+
+    def _ask(self, role: Role) -> dict[str, Any]:
+        try:
+            try:
+                return self._read(role, self._complete(role, REMINDER))
+            except _Unusable:
+                return self._read(role, self._complete(role, SECOND_TRY))
+        except Unscorable as error:
+            spent = _spent([completion for _, completion in self.completions])
+            raise Unscorable(f"The {role} gave no usable answer. {error}", error.raw, *spent) from None
+
+    def _complete(self, role: Role, reminder: str) -> Completion:
+        client, schema = self.clients[role], panel_prompts.schema(role, self.listed)
+        options = json_options(client.connection.dialect, schema, panel_prompts.most_tokens(role, self.listed))
+        messages = panel_prompts.messages(role, self.criteria, self.title, self.abstract, self.answers, reminder)
+
+        # The same kind of request to the same server: one that scores records may still refuse every agent.
+        def control(impatient: Client) -> Completion:
+            return impatient.complete(panel_prompts.messages(role, self.criteria, probe.TITLE, probe.ABSTRACT), options)
+
+        completion = probe.blaming_the_record(
+            client, self.criteria, lambda: client.complete(messages, options), control
+        )
+        self.completions.append((role, completion))
+        return completion
+
+    def _read(self, role: Role, completion: Completion) -> dict[str, Any]:
+        choice = completion.choices[0]
+        cause = choice.fault(must_finish=True)
+        if not cause:
+            try:
+                return structured.read(choice.message.answer, panel_prompts.schema(role, self.listed))
+            except ValueError:
+                cause = "It was not in the form asked for."
+        raise _Unusable(cause, json.dumps({"answer": self._raw(role), "finish": choice.finish_reason}))
+
+    def _raw(self, role: Role) -> str:
+        """The latest answer."""
+        message = self.completions[-1][1].choices[0].message
+        return without_key(message.refusal or message.answer, self.clients[role].key)[:LONGEST_RAW]
+
+
+class _Unusable(Unscorable):
+    """An answer that is worth asking for once more."""
+
+
+def _spent(completions: list[Completion]) -> tuple[int, int]:
+    return sum(each.spent[0] for each in completions), sum(each.spent[1] for each in completions)
