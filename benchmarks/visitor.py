@@ -1,5 +1,7 @@
 """Someone who uses a running site over HTTP, as a browser would."""
 
+import csv
+import io
 import re
 import time
 import uuid
@@ -51,6 +53,22 @@ class Visitor:
         seconds = time.perf_counter() - began
         self.hand = rest + _cards(answer.text)
         return seconds
+
+    def start_run(self) -> None:
+        """Screener only, on the site's first endpoint."""
+        plan = {"screener": 1, "mode": "screener"}
+        self.post(
+            self.project + "ai/start/",
+            **plan,
+            seal=re.findall(r'"seal" value="(\w+)"', self.page("ai/plan/", **plan))[0],
+        )
+
+    def finish_short(self) -> str:
+        self.post(self.project + "recall/finish/", explanation="A benchmark")
+        return self.page("")
+
+    def export(self) -> list[dict[str, str]]:
+        return list(csv.DictReader(io.StringIO(self.page("records/export.csv").lstrip("\ufeff"), newline="")))
 
 
 def _cards(html: str) -> list[str]:

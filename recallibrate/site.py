@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import os
 import signal
 import socket
 import sys
@@ -42,6 +43,8 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         server = waitress.create_server(
             application, sockets=[listener], threads=8, max_request_body_size=MAX_REQUEST_BYTES, ident=None
         )
+        # Left to itself, each worker's linear algebra would take every core from the web server.
+        os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
         stopping = threading.Event()
         keepers = [threading.Thread(target=_keep_working, args=(queues, stopping)) for queues in WORKERS]
         signal.signal(signal.SIGTERM, signal.default_int_handler)

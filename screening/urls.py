@@ -1,15 +1,19 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
+from screening import figures
 from screening.accounts import views as accounts
 from screening.ai import endpoints
 from screening.ai import views as ai
+from screening.confidence import views as confidence
+from screening.duplicates import views as duplicates
 from screening.jobs import views as jobs
+from screening.pilot import views as pilot
 from screening.projects import team
 from screening.projects import views as projects
 from screening.queue import lanes
 from screening.queue import views as queue
-from screening.recall import actions, figures
+from screening.recall import actions
 from screening.recall import views as recall
 from screening.records import views as records
 from screening.uploads import views as uploads
@@ -24,9 +28,19 @@ project_patterns = [
     path("import/", uploads.uploads, name="uploads"),
     path("import/add/", uploads.add, name="add-uploads"),
     path("import/<int:upload_id>/withdraw/", uploads.withdraw, name="withdraw"),
+    path("import/<int:upload_id>/", uploads.upload, name="upload"),
+    path("import/<int:upload_id>/columns/", uploads.choose_columns, name="choose-columns"),
+    path("import/<int:upload_id>/decisions/", uploads.bring, name="bring"),
+    path("import/duplicates/", duplicates.pairs, name="pairs"),
+    path("import/duplicates/<int:pair_id>/", duplicates.judge, name="judge"),
+    path("records/<int:record_id>/duplicate/", duplicates.flag, name="flag"),
     path("ai/", ai.overview, name="ai"),
     path("ai/start/", ai.start, name="start-run"),
-    path("ai/pause/", ai.pause, name="pause-run"),
+    path("ai/plan/", ai.plan, name="plan-run"),
+    path("ai/steer/", ai.steer, name="steer-run"),
+    path("ai/pilot/", pilot.pilot, name="pilot"),
+    path("ai/confidence/", confidence.confidence, name="confidence"),
+    path("ai/confidence/read/", confidence.choose_ratings, name="choose-ratings"),
     path("screen/", queue.screen, name="screen"),
     path("screen/refill/", queue.refill, name="refill"),
     path("screen/decide/", queue.decide, name="decide"),
@@ -42,7 +56,7 @@ project_patterns = [
     path("recall/borrow/<int:lender_id>/", actions.borrow, name="borrow"),
     path("recall/finish/", actions.finish, name="finish"),
     path("recall/reopen/", actions.reopen, name="reopen"),
-    path("recall/<slug:name>.<slug:extension>", figures.figure, name="figure"),
+    path("figures/<slug:name>.<slug:extension>", figures.figure, name="figure"),
     path("records/", records.records, name="records"),
     path("records/<int:record_id>/", records.record, name="record"),
     path("records/export.<slug:extension>", records.download, name="export"),

@@ -3,6 +3,8 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.forms import Form
 
+MAX_ID = 2**63 - 1
+
 
 def cleaned(form: Form) -> dict[str, Any]:
     """The values of a form that the page's own controls keep valid, so that there is no error to show beside it."""

@@ -50,6 +50,7 @@ const actions = {
     byId("note-field").hidden = false;
     note.focus();
   },
+  duplicate: () => shown && location.assign(shown.dataset.flag),
   help: () => help.showModal(),
 };
 
@@ -103,7 +104,7 @@ document.addEventListener("keydown", (event) => {
   }
   // A key held down would decide on records that no one has read.
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || help.open || !keysOn.checked) return;
-  const button = document.querySelector(`button[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  const button = document.querySelector(`button[data-key="${CSS.escape(event.key.toLowerCase())}"]:not(.card + .card *)`);
   if (button) {
     event.preventDefault();
     button.click();

@@ -13,6 +13,7 @@ class AccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["email"].widget.attrs.pop("autofocus", None)
+        self.fields["email"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = "At least 10 characters."
         self.fields["password2"].label = "Password again"
         self.fields["password2"].help_text = ""

@@ -1,10 +1,16 @@
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 
+from llm.panel_prompts import ROLES
 from screening.ai import keys
-from screening.models import Endpoint
+from screening.ai.identity import SCREENER, current_run
+from screening.ai.plans import Plan
+from screening.models import Endpoint, Project, Run
+
+SAME = "The same as the screener"
 
 
 class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -19,13 +25,20 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Endpoint
-        fields = ["name", "base_url", "model", "concurrency"]
-        labels = {"base_url": "Address", "concurrency": "Requests at once"}
+        fields = ["name", "base_url", "model", "concurrency", "input_price", "output_price"]
+        labels = {
+            "base_url": "Address",
+            "concurrency": "Requests at once",
+            "input_price": "Price of a million input tokens",
+            "output_price": "Price of a million output tokens",
+        }
         help_texts = {
             "name": "What leads see when they choose where to send their records.",
             "base_url": f"Such as {keys.OPENAI_URL}, https://NAME.openai.azure.com/openai/v1 "
             "or, for Ollama, http://127.0.0.1:11434/v1.",
             "model": "On Azure, the deployment. Leave it blank if the server has only one.",
+            "concurrency": "The most, for all projects together. Runs go slower while the server asks them to.",
+            "input_price": "With both prices, leads see costs and can cap them. Use one currency for every endpoint.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -52,14 +65,66 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
         moved = urlsplit(self.instance.base_url)[:2] != urlsplit(self.initial.get("base_url", ""))[:2]
         if self.cleaned_data.get("key") or moved:
             self.instance.sealed_key = keys.seal(self.cleaned_data.get("key", ""))
-        self.instance.dialect, self.instance.test_result = None, ""
+        self.instance.pace = None
+        if moved or "model" in self.changed_data:
+            self.instance.dialect, self.instance.test_result = None, ""
         return super().save(commit)
 
 
-class StartForm(forms.Form):
-    """The address and model come back as they were shown, to be sure that the lead agreed to these."""
+class EndpointChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def __init__(self, **options: Any) -> None:
+        super().__init__(Endpoint.objects.filter(dialect__isnull=False).order_by("pk"), **options)
 
-    endpoint = forms.IntegerField()
-    base_url = forms.CharField()
-    model = forms.CharField()
-    count = forms.IntegerField(min_value=1)
+    def label_from_instance(self, obj: Endpoint) -> str:
+        return f"{obj} ({obj.model})"
+
+
+class CapForm(forms.Form):
+    cap = forms.FloatField(min_value=0, required=False, label="Spend at most", help_text="Blank for no cap.")
+
+
+class PlanForm(CapForm):
+    screener = EndpointChoice(empty_label=None, help_text="It gives every record one label, so choose a cheap model.")
+    mode = forms.ChoiceField(choices=Run.Mode.choices, widget=forms.RadioSelect, label="Who is asked")
+    count = forms.IntegerField(min_value=1, required=False, label="Records")
+    pilot = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    assessor = EndpointChoice(required=False, empty_label=SAME, help_text="Answers each criterion with a quote.")
+    challenger = EndpointChoice(required=False, empty_label=SAME, help_text="Argues the other side.")
+    arbiter = EndpointChoice(required=False, empty_label=SAME, help_text="Settles a disagreement.")
+    batched = forms.BooleanField(
+        required=False, label="Screen through the Batch API", help_text="Half the price, but it can take a day."
+    )
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data)
+        self.project = project
+        if self["pilot"].value():
+            self.fields["count"].label, self.fields["count"].required = "Sample size", True
+        else:
+            self.fields["count"].help_text = "Blank for all. Random samples go first, then the likeliest includes."
+
+    def clean(self) -> None:
+        if not self.errors and self.cleaned_data["cap"] is not None and not self.plan.priced:
+            self.add_error("cap", "A cap needs prices, which a site admin has not set for every endpoint chosen.")
+
+    @cached_property
+    def plan(self) -> Plan:
+        chosen = self.cleaned_data
+        roles = [SCREENER] if chosen["mode"] == Run.Mode.SCREENER else [SCREENER, *ROLES]
+        endpoints = {role: chosen[role] or chosen[SCREENER] for role in roles}
+        options = {name: chosen[name] for name in ("mode", "count", "pilot", "cap", "batched")}
+        return Plan(self.project, endpoints, **options)
+
+
+def first_plan(project: Project, **choices: object) -> PlanForm | None:
+    """The form as the page opens: the latest run's choices, or the defaults. None without a tested endpoint."""
+    tested = list(EndpointChoice().queryset.values_list("pk", flat=True))  # type: ignore[union-attr]
+    if not tested:
+        return None
+    data: dict[str, object] = {SCREENER: tested[0], "mode": Run.Mode.ESCALATION}
+    if run := current_run(project):
+        data |= {role: agent["endpoint"] for role, agent in run.agents.items() if agent["endpoint"] in tested}
+        data = {name: value for name, value in data.items() if name == SCREENER or value != data[SCREENER]}
+        if not run.pilot_only:  # A pilot can afford the whole panel, which a full run must not inherit unasked.
+            data["mode"] = run.mode
+    return PlanForm(data | choices, project)

@@ -1,94 +1,82 @@
-"""Starting and pausing LLM runs. Nothing is sent anywhere until `start` is called."""
-
-import hashlib
-import json
-from dataclasses import dataclass
+"""Starting and steering LLM runs. Nothing is sent anywhere until `start` is called."""
 
 from django.db import transaction
-from django.db.models import Count, F, Sum
-from django.db.models.functions import Length
+from django.db.models import F
 from django.utils import timezone
 
 from llm import prompt
-from screening.jobs.requests import request_job, request_refit
-from screening.models import Answer, Criteria, Endpoint, Job, Member, Project, Record, Run, Upload
-from screening.projects.changes import log
-
-
-@dataclass(frozen=True)
-class Offer:
-    """What a run on this endpoint would send."""
-
-    endpoint: Endpoint
-    records: int
-    tokens: int
-
-    @property
-    def tokens_each(self) -> int:
-        return self.tokens // max(self.records, 1)
-
-
-def current_run(project: Project) -> Run | None:
-    """The run whose scores the model uses."""
-    return project.runs.select_related("criteria", "endpoint").order_by("started_at").last()
-
-
-def scorer(endpoint: Endpoint, criteria: Criteria) -> str:
-    identity = [endpoint.base_url, endpoint.model, prompt.VERSION, [" ".join(text.split()) for text in criteria.texts]]
-    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
-
-
-def staleness(project: Project, run: Run | None) -> str:
-    """What has changed since the run's scores were given; blank if nothing has."""
-    if run is None:
-        return ""
-    if run.prompt_version != prompt.VERSION:
-        return "the prompt has changed"
-    if run.endpoint and (run.endpoint.base_url, run.endpoint.model) != (run.base_url, run.model):
-        return "the endpoint's model has changed"
-    same = scorer(Endpoint(base_url=run.base_url, model=run.model), project.criteria) == run.scorer
-    return "" if same else "the criteria have changed"
-
-
-def offer(project: Project, endpoint: Endpoint) -> Offer:
-    criteria = project.criteria
-    answered = Answer.objects.filter(run__project=project, run__scorer=scorer(endpoint, criteria))
-    size = (
-        Record.objects.of(project)
-        .exclude(pk__in=answered.values("record"))
-        .aggregate(records=Count("pk"), characters=Sum(Length("title") + Length("abstract"), default=0))
-    )
-    return Offer(endpoint, size["records"], prompt.expected_tokens(prompt.Criteria(*criteria.texts), **size))
+from screening.ai.identity import SCREENER
+from screening.ai.plans import Plan
+from screening.jobs.requests import request_job
+from screening.models import Deliberation, Job, Member, Run, Upload
+from screening.projects.changes import change_rules, log
+from screening.templatetags.figures import counted
 
 
 @transaction.atomic
-def start(member: Member, endpoint: Endpoint, count: int) -> Run:
-    """Send up to `count` more records. A run with the same scorer is carried on, so nothing is paid for twice."""
-    project, criteria = member.project, member.project.criteria
-    count = min(count, offer(project, endpoint).records)
-    pause(project)
+def start(member: Member, plan: Plan) -> Run:
+    """A run with the same scorer is carried on, so nothing is paid for twice."""
+    project, screener = member.project, plan.agents[SCREENER]
+    for other in project.runs.exclude(scorer=plan.scorer).filter(state__in=[Run.State.RUNNING, Run.State.PAUSED]):
+        _set_state(other, Run.State.CANCELLED)
     run, _ = project.runs.update_or_create(
-        scorer=scorer(endpoint, criteria),
+        scorer=plan.scorer,
         defaults={
-            "endpoint": endpoint,
-            "base_url": endpoint.base_url,
-            "model": endpoint.model,
+            **{name: screener[name] for name in ("base_url", "model", "method")},
             "prompt_version": prompt.VERSION,
-            "criteria": criteria,
-            "goal": count,
+            "criteria": project.criteria,
+            "agents": plan.agents,
+            "mode": plan.mode,
+            "pilot_only": plan.pilot,
+            "goal": plan.records,
             "uploads": list(project.uploads.filter(state=Upload.State.IMPORTED).values_list("pk", flat=True)),
-            "state": Run.State.RUNNING,
-            "cause": "",
+            "batched": plan.batched,
             "started_by": member.user,
             "started_at": timezone.now(),
         },
     )
     project.runs.filter(pk=run.pk).update(goal=F("goal") + run.answers.count())
-    log(member, f"Started sending {count:,} records to {endpoint.model} at {endpoint.base_url}.")
-    request_job(project, Job.Kind.LLM, run.pk)
-    request_refit(project)
+    _set_cap(run, plan.cap)
+    _set_state(run, Run.State.RUNNING)
+    places = ", ".join(f"{model} at {base_url}" for base_url, model in plan.places)
+    text = f"Started {'a pilot' if plan.pilot else 'a run'}: {counted(plan.records, 'record')} to {places}."
+    change_rules(member, text, pilot_share=plan.pilot_share)
     return run
 
 
-def pause(project: Project) -> None:
-    project.runs.filter(state=Run.State.RUNNING).update(state=Run.State.PAUSED)
+@transaction.atomic
+def pause(member: Member, run: Run) -> None:
+    _set_state(run, Run.State.PAUSED)
+    log(member, "Paused the LLM run.")
+
+
+@transaction.atomic
+def cancel(member: Member, run: Run) -> None:
+    _set_state(run, Run.State.CANCELLED)
+    log(member, "Cancelled the LLM run. Its answers so far are kept.")
+
+
+@transaction.atomic
+def resume(member: Member, run: Run, cap: float | None) -> None:
+    _set_cap(run, cap)
+    _set_state(run, Run.State.RUNNING)
+    log(member, "Resumed the LLM run.")
+
+
+@transaction.atomic
+def retry(member: Member, run: Run) -> None:
+    """Mark the failures to be asked again. Each stands, and keeps its record with a person, until its answer comes."""
+    count = run.answers.exclude(cause="").update(again=True)
+    count += Deliberation.objects.filter(answer__run=run).exclude(cause="").update(again=True)
+    _set_state(run, Run.State.RUNNING)
+    log(member, f"Asked the LLM again about {counted(count, 'record')}.")
+
+
+def _set_cap(run: Run, cap: float | None) -> None:
+    """The lead names what may be spent from now on."""
+    Run.objects.filter(pk=run.pk).update(cap=None if cap is None else F("cost") + cap)
+
+
+def _set_state(run: Run, state: str) -> None:
+    Run.objects.filter(pk=run.pk).update(state=state, cause="")
+    request_job(run.project, Job.Kind.LLM, run.pk)  # Even a cancelled run may have a batch to collect.

@@ -1,69 +1,104 @@
+from typing import Any
+
 from django.contrib import messages
-from django.db import transaction
-from django.db.models import Count, Q, Sum
+from django.core.exceptions import BadRequest
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from llm import prompt
 from screening.ai import runs
-from screening.ai.forms import StartForm
+from screening.ai.forms import CapForm, PlanForm, first_plan
+from screening.ai.identity import current_run, staleness
 from screening.jobs.requests import unfinished
-from screening.models import Endpoint, Job, Member, Run, StoredFit
+from screening.models import Deliberation, Endpoint, Job, Member, Project, Record, Run, StoredFit
 from screening.projects.access import for_leads, for_members, page
-from screening.projects.changes import log
 from screening.scoring.fits import latest_fit
+from screening.validation import cleaned
 
-TESTED = Endpoint.objects.filter(dialect__isnull=False).order_by("pk")
+State = Run.State
+# What a lead can do with a run in each state.
+STEPS: dict[str, list[str]] = {
+    State.RUNNING: ["pause", "cancel"],
+    State.PAUSED: ["resume", "cancel"],
+    State.CANCELLED: [],
+    State.DONE: ["retry"],
+}
 
 
 @for_members
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    jobs = {job.kind: job for job in unfinished(project)}
-    run = runs.current_run(project)
-    running = run is not None and run.state == Run.State.RUNNING
-    context: dict[str, object] = {
-        "run": run,
-        "running": running,
-        "stale": runs.staleness(project, run),
-        "llm_job": jobs.get(Job.Kind.LLM),
-        "embed_job": jobs.get(Job.Kind.EMBED),
-        "embedded": StoredFit.objects.filter(project=project, embedded=True).exists(),
-        "fit": latest_fit(project),
-        "offers": [runs.offer(project, endpoint) for endpoint in TESTED.all() if member.is_lead and not running],
-        "prompt": prompt.messages(prompt.Criteria(*project.criteria.texts), "(the title)", "(the abstract)"),
+    return page(
+        request,
+        member,
+        "ai/overview.html",
+        **run_context(member),
+        embed_job=unfinished(project).filter(kind=Job.Kind.EMBED).first(),
+        embedded=StoredFit.objects.filter(project=project, embedded=True).exists(),
+        prompt=prompt.messages(prompt.Criteria(*project.criteria.texts), "(the title)", "(the abstract)"),
+    )
+
+
+def run_context(member: Member, **choices: object) -> dict[str, Any]:
+    """The current run, and the form for the next."""
+    project = member.project
+    jobs = list(unfinished(project).filter(kind=Job.Kind.LLM))
+    run = current_run(project)
+    busy = any(job.active for job in jobs)
+    context: dict[str, Any] = {"run": run, "llm_jobs": jobs, "busy": busy, "fit": latest_fit(project)}
+    if member.is_lead and not (run and run.state in (State.RUNNING, State.PAUSED)):
+        has_records = Record.objects.of(project).exists()
+        context |= {"may_start": True, "has_records": has_records, "form": first_plan(project, **choices)}
+    return context | (_figures(project, run) if run else {})
+
+
+def _figures(project: Project, run: Run) -> dict[str, Any]:
+    deliberations = Deliberation.objects.filter(answer__run=run)
+    failures = [
+        row
+        for replies in (run.answers.all(), deliberations)
+        for row in replies.exclude(cause="").values_list("cause").annotate(Count("pk")).order_by("-pk__count")
+    ]
+    endpoints = Endpoint.objects.filter(pk__in=[agent["endpoint"] for agent in run.agents.values()])
+    return {
+        "stale": staleness(project, run),
+        "totals": run.answers.aggregate(scored=Count("probability"), cached=Count("pk", filter=Q(cached=True))),
+        "deliberated": deliberations.filter(cause="").count(),
+        "failed": sum(count for _, count in failures),
+        "failures": failures[:10],
+        "priced": all(endpoint.priced for endpoint in endpoints),
+        "cap_left": None if run.cap is None else round(max(run.cap - run.cost, 0), 4),
     }
-    if run:
-        context["causes"] = run.answers.filter(probability=None).values_list("cause").annotate(Count("pk"))[:10]
-        context["totals"] = run.answers.aggregate(
-            scored=Count("probability"),
-            unscorable=Count("pk", filter=Q(probability=None)),
-            tokens_in=Sum("input_tokens", default=0),
-            tokens_out=Sum("output_tokens", default=0),
-        )
-    return page(request, member, "ai/overview.html", **context)
+
+
+@for_leads
+def plan(request: HttpRequest, member: Member) -> HttpResponse:
+    return page(request, member, "ai/plan.html", form=PlanForm(request.GET, member.project))
 
 
 @require_POST
 @for_leads
 def start(request: HttpRequest, member: Member) -> HttpResponse:
-    form = StartForm(request.POST)
-    if not form.is_valid():
-        messages.error(request, "Say how many records to send: a whole number, at least 1.")
-        return redirect("ai", member.project_id)
-    agreed = form.cleaned_data
-    if endpoint := TESTED.filter(pk=agreed["endpoint"], base_url=agreed["base_url"], model=agreed["model"]).first():
-        runs.start(member, endpoint, agreed["count"])
+    form = PlanForm(request.POST, member.project)
+    if form.is_valid() and (agreed := form.plan).seal == request.POST.get("seal"):
+        runs.start(member, agreed)
     else:
-        messages.error(request, "That endpoint has changed since this page loaded. Nothing was sent.")
-    return redirect("ai", member.project_id)
+        messages.error(request, "The run would no longer be what the page showed. Nothing was sent; check it again.")
+    return redirect("pilot" if form["pilot"].value() else "ai", member.project_id)
 
 
 @require_POST
 @for_leads
-@transaction.atomic
-def pause(request: HttpRequest, member: Member) -> HttpResponse:
-    runs.pause(member.project)
-    log(member, "Paused the LLM run.")
-    return redirect("ai", member.project_id)
+def steer(request: HttpRequest, member: Member) -> HttpResponse:
+    run, step = current_run(member.project), request.POST.get("step")
+    if run is None:
+        raise BadRequest("There is no run.")
+    if step not in STEPS[run.state]:
+        messages.info(request, f"The run is {run.state} by now.")
+    elif step == "resume":
+        runs.resume(member, run, **cleaned(CapForm(request.POST)))
+    else:
+        {"pause": runs.pause, "cancel": runs.cancel, "retry": runs.retry}[step](member, run)
+    return redirect("pilot" if run.pilot_only else "ai", member.project_id)

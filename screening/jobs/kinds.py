@@ -12,7 +12,8 @@ class Kind(NamedTuple):
 
 KINDS: dict[str, Kind] = {
     Job.Kind.REFIT: Kind("fit", "screening.scoring.refitting.refit_project"),
-    Job.Kind.IMPORT: Kind("files", "screening.uploads.importing.import_upload"),
+    Job.Kind.IMPORT: Kind("files", "screening.uploads.importing.import_uploads"),
+    Job.Kind.BRING: Kind("files", "screening.uploads.bringing.bring_decisions"),
     Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
     Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),
 }

@@ -1,6 +1,6 @@
 """Asking for work, and seeing how it stands."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from screening.models import Job, Project
 
@@ -13,12 +13,17 @@ def request_job(project: Project, kind: str, subject: int = 0) -> None:
         [Job(project=project, kind=kind, subject=subject)],
         update_conflicts=True,
         unique_fields=["project", "kind", "subject"],
-        update_fields=["wanted", "error"],
+        update_fields=["wanted", "not_before", "error"],
     )
 
 
 def request_refit(project: Project) -> None:
     request_job(project, Job.Kind.REFIT)
+
+
+def records_changed(project: Project) -> None:
+    Project.objects.filter(pk=project.pk).update(edition=F("edition") + 1)
+    request_refit(project)
 
 
 def unfinished(project: Project) -> QuerySet[Job]:

@@ -4,6 +4,7 @@ import logging
 import time
 import uuid
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -46,8 +47,9 @@ class Claim:
         """Long work goes in turns, so that one project cannot keep the workers from another."""
         return time.monotonic() - self._began > TURN_SECONDS
 
-    def come_back(self) -> None:
-        self.row.update(wanted=True)
+    def come_back(self, after_seconds: float = 0) -> None:
+        """Someone who has asked for the job meanwhile is not kept waiting."""
+        self.row.filter(wanted=False).update(wanted=True, not_before=timezone.now() + timedelta(seconds=after_seconds))
 
 
 def run(job_id: int) -> None:

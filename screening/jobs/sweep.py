@@ -21,7 +21,7 @@ def _on(queues: Sequence[str]) -> QuerySet[Job]:
 def unsent(queues: Sequence[str]) -> Iterator[Job]:
     now = timezone.now()
     due = _on(queues).filter(Q(sent_at=None) | Q(sent_at__lt=now - PATIENCE), wanted=True, claim=None)
-    for job in due.order_by("pk"):
+    for job in due.exclude(not_before__gt=now).order_by("pk"):
         if due.filter(pk=job.pk).update(sent_at=now):
             yield job
 

@@ -1,15 +1,16 @@
 from screening.models.accounts import User
-from screening.models.ai import Answer, Endpoint, Run
+from screening.models.ai import Answer, Deliberation, Endpoint, Run
 from screening.models.decisions import Decision, Finish, Hold
 from screening.models.jobs import Job
 from screening.models.projects import Criteria, Event, Invitation, Member, Project
-from screening.models.records import Record, Status, Upload
+from screening.models.records import Pair, Record, Status, Upload
 from screening.models.scoring import Embedding, StoredFit
 
 __all__ = [
     "Answer",
     "Criteria",
     "Decision",
+    "Deliberation",
     "Embedding",
     "Endpoint",
     "Event",
@@ -18,6 +19,7 @@ __all__ = [
     "Invitation",
     "Job",
     "Member",
+    "Pair",
     "Project",
     "Record",
     "Run",

@@ -24,7 +24,10 @@ class Decision(models.Model):
     reason = models.CharField(max_length=200, blank=True)
     note = models.TextField(max_length=10_000, blank=True)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undo")
-    overrules = models.BooleanField(default=False)  # A lead settled the record, having seen the earlier decisions.
+    overrules = models.JSONField(default=list)  # The ids of the decisions that a lead saw, and settled with this one.
+    # Made in another tool and brought along by `reviewer`: it trains the model, but is no evidence for stopping.
+    imported = models.BooleanField(default=False)
+    imported_name = models.TextField(blank=True)
     entry = models.JSONField(null=True)  # The queue entry as it was served.
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -43,6 +46,10 @@ class Decision(models.Model):
         if not self._state.adding:
             raise TypeError("Decisions are append-only.")
         super().save(**options)
+
+    @property
+    def author(self) -> str:
+        return f"{self.imported_name or 'Unnamed'} (imported)" if self.imported else self.reviewer.name
 
 
 class Hold(models.Model):

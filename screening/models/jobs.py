@@ -11,6 +11,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import", "Reading a file"
+        BRING = "bring", "Bringing decisions along"
         REFIT = "refit", "Ranking the records"
         EMBED = "embed", "Adding sentence embeddings"
         LLM = "llm", "Scoring with the LLM"
@@ -19,6 +20,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     subject = models.BigIntegerField(default=0)  # The id of the upload or run that it is about.
     wanted = models.BooleanField(default=True, db_index=True)
+    not_before = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True)
     claim = models.UUIDField(null=True, db_index=True)
     beat_at = models.DateTimeField(null=True)

@@ -33,6 +33,9 @@ class Project(models.Model):
     hide_verdicts = models.BooleanField(default=False)
     seed = models.IntegerField(default=new_seed)
     sample_share = models.FloatField(default=0)
+    pilot_share = models.FloatField(default=0)
+    ratings_read = models.IntegerField(default=2)  # People read this many of the lowest ratings: Low and Medium.
+    edition = models.IntegerField(default=0)  # Grows whenever the records, their text or their embeddings change.
     # Another project's labelled sample: {"title", "scorer", "llm", "label"}.
     borrowed = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

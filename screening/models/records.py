@@ -1,5 +1,6 @@
 import dataclasses
 import uuid
+from collections.abc import Collection
 
 from django.db import models
 
@@ -19,12 +20,15 @@ class Upload(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting"
         IMPORTED = "imported"
+        ASKING = "asking"  # For the columns of a table.
         REFUSED = "refused"
         WITHDRAWN = "withdrawn"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     uploader = models.ForeignKey(User, models.PROTECT, related_name="+")
     name = models.CharField(max_length=255)
+    source = models.CharField(max_length=200, blank=True)
+    searched_on = models.DateField(null=True, blank=True)
     file = models.FileField(upload_to=stored_name)
     digest = models.CharField(max_length=64)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
@@ -33,7 +37,11 @@ class Upload(models.Model):
     record_count = models.IntegerField(default=0)
     without_abstract = models.IntegerField(default=0)
     problems = models.JSONField(default=list)  # The place and cause of each bad entry, and whether it was kept.
-    field_names = models.JSONField(default=list)
+    field_names = models.JSONField(default=list)  # Those that say more than a record's own columns do.
+    preview = models.JSONField(null=True)  # The header and first rows of a table whose columns were not clear.
+    columns = models.JSONField(default=dict)  # The admin's answer.
+    decision_sources = models.JSONField(default=list)  # Where the file holds another tool's decisions.
+    brought = models.TextField(blank=True)  # The key of the one that the admin chose.
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -47,14 +55,22 @@ class Status(models.TextChoices):
     MAYBE = "maybe", "Maybe"
     CONFLICT = "conflict", "Conflict"
     PASSED = "passed", "Passed on unread"
+    DUPLICATE = "duplicate", "Duplicate"
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
-    def of(self, project: Project) -> "RecordQuerySet":
+    def imported(self, project: Project) -> "RecordQuerySet":
         """An import writes in many short transactions; its records appear together when the last one ends."""
         return self.filter(upload__project=project, upload__state=Upload.State.IMPORTED)
 
-    def read(self) -> "RecordQuerySet":
+    def of(self, project: Project) -> "RecordQuerySet":
+        """The records to screen."""
+        return self.imported(project).exclude(status=Status.DUPLICATE)
+
+    def with_duplicates(self, ids: Collection[int]) -> "RecordQuerySet":
+        return self.filter(models.Q(pk__in=ids) | models.Q(duplicate_of__in=ids))
+
+    def not_unread(self) -> "RecordQuerySet":
         # A list rather than `exclude`, so that the index is searched and not scanned.
         return self.filter(status__in=[status for status in Status if status != Status.UNREAD])
 
@@ -62,7 +78,8 @@ class RecordQuerySet(models.QuerySet["Record"]):
 class Record(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="records", db_index=False)
     position = models.IntegerField()
-    # `status` and `decision` sum up the record's decisions; screening.queue.deciding keeps them true.
+    duplicate_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
+    # `status` and `decision` sum up its decisions and its duplicates'; screening.queue.settling keeps them true.
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     words = models.TextField()  # What a search looks through: each word once, without case or accents.
@@ -75,6 +92,7 @@ class Record(models.Model):
     pmid = models.TextField()
     source = models.CharField(max_length=20)
     fields = models.JSONField(default=dict)  # Every field of the original entry, unchanged.
+    own = models.JSONField(default=dict)  # Its own values, where a duplicate's fuller ones have replaced them.
 
     objects = RecordQuerySet.as_manager()
 
@@ -88,3 +106,33 @@ class Record(models.Model):
     @property
     def reference(self) -> Reference:
         return Reference(**{name: getattr(self, name) for name in REFERENCE_FIELDS})
+
+    @property
+    def own_reference(self) -> Reference:
+        return dataclasses.replace(self.reference, **self.own)
+
+
+class Pair(models.Model):
+    """Two records that are, or may be, the same. Merged pairs join records into groups, which the oldest stands for."""
+
+    class State(models.TextChoices):
+        UNSURE = "unsure"
+        MERGED = "merged"
+        APART = "apart"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="pairs")
+    first = models.ForeignKey(Record, models.CASCADE, related_name="+", db_index=False)
+    second = models.ForeignKey(Record, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=10, choices=State)
+    reason = models.TextField(blank=True)
+    judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None when no person has judged it.
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["first", "second"], name="paired_once"),
+            models.CheckConstraint(condition=models.Q(first__lt=models.F("second")), name="older_record_first"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Records {self.first_id} and {self.second_id}"

@@ -19,6 +19,7 @@ class Tally:
     maybe: int = 0
     conflict: int = 0
     passed: int = 0
+    duplicate: int = 0  # Not part of the total.
 
     @property
     def unsettled(self) -> int:
@@ -34,9 +35,10 @@ class Tally:
 
 
 def tally(project: Project) -> Tally:
-    total = project.uploads.filter(state=Upload.State.IMPORTED).aggregate(total=Sum("record_count", default=0))
-    counts = Record.objects.of(project).read().values_list("status").annotate(Count("pk"))
-    return Tally(**total, **{Status(status).value: count for status, count in counts})
+    uploads = project.uploads.filter(state=Upload.State.IMPORTED)
+    imported = uploads.aggregate(records=Sum("record_count", default=0))["records"]
+    counts = dict(Record.objects.imported(project).not_unread().values_list("status").annotate(Count("pk")))
+    return Tally(imported - counts.get(Status.DUPLICATE, 0), **counts)
 
 
 def standing_finish(project: Project) -> Finish | None:

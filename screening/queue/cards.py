@@ -3,10 +3,13 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.utils.safestring import SafeString
 
-from screening.models import Project, Record
+from llm.findings import Finding
+from screening.ai.identity import current_run
+from screening.models import Deliberation, Project, Record
 from screening.queue.entries import Entry
 from screening.queue.highlights import marked, sections
 
@@ -27,8 +30,21 @@ class Card:
     def sections(self) -> list[tuple[str, SafeString]]:
         return [(heading, self._marked(text)) for heading, text in sections(self.record.abstract)]
 
+    @cached_property
+    def deliberation(self) -> Deliberation | None:
+        """Hidden whenever the LLM's verdict is."""
+        if not (self.entry and self.entry.llm_verdict):
+            return None
+        run = current_run(self.project)
+        return Deliberation.objects.filter(answer__run=run, answer__record=self.record, cause="").first()
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [Finding(**each) for each in self.deliberation.findings] if self.deliberation else []
+
     def _marked(self, text: str) -> SafeString:
-        return marked(text, self.project.include_terms, self.project.exclude_terms)
+        quotes = [finding.quote for finding in self.findings]
+        return marked(text, self.project.include_terms, self.project.exclude_terms, quotes)
 
 
 def cards(project: Project, entries: Sequence[Entry], note: str = "") -> list[Card]:

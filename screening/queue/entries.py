@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     probability: float | None = None
     rating: str = ""
     unscorable: bool = False
+    llm_verdict: str = ""  # The LLM agents' own decision and rating, before any calibration.
+    llm_rating: str = ""
     after: int | None = None  # The entry is spent once the record's decision is no longer this one.
 
     @property
@@ -40,11 +42,12 @@ class Entry(NamedTuple):
     def before_decision(self, project: Project) -> "Entry":
         """What may be seen of it by someone yet to decide. A random draw is evidence only if the AI cannot sway it."""
         hidden = project.hide_verdicts or self.lane == "random"
-        return self._replace(verdict="", probability=None, rating="") if hidden else self
+        return Entry(self.record, self.lane, unscorable=self.unscorable, after=self.after) if hidden else self
 
 
 def entry_at(fit: Fit, at: int) -> Entry:
     probability, rating = float(fit.probability[at]), RATINGS.get(fit.rating[at], "")
+    llm_rating = RATINGS.get(fit.review.agents_rating[at], "")
     return Entry(
         record=int(fit.review.ids[at]),
         lane=LANES[fit.lane[at]],
@@ -52,4 +55,6 @@ def entry_at(fit: Fit, at: int) -> Entry:
         probability=None if math.isnan(probability) else probability,
         rating=rating,
         unscorable=bool(fit.review.unscorable[at]),
+        llm_verdict=("include" if fit.review.agents_include[at] else "exclude") if llm_rating else "",
+        llm_rating=llm_rating,
     )

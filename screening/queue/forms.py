@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 
 from screening.models import Decision, Project
-
-MAX_ID = 2**63 - 1
+from screening.validation import MAX_ID
 
 
 class Ids(forms.CharField):
@@ -30,6 +29,10 @@ class DecisionForm(forms.Form):
     reason = forms.CharField(max_length=200, required=False)
     note = forms.CharField(max_length=20_000, required=False)  # The page allows 10,000; a line break may count twice.
     seconds = forms.FloatField(min_value=0, required=False)
+
+
+class SettleForm(DecisionForm):
+    overrules = Ids(required=False, max_length=2_000)
 
 
 class QueueForm(forms.Form):

@@ -1,7 +1,7 @@
-"""An abstract as it is read: in sections, with the project's terms marked."""
+"""An abstract as it is read: in sections, with the project's terms and the panel's quotes marked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from django.utils.html import escape, format_html
@@ -40,9 +40,31 @@ def sections(abstract: str) -> list[tuple[str, str]]:
     return found
 
 
-def marked(text: str, include_terms: Sequence[str], exclude_terms: Sequence[str]) -> SafeString:
+def marked(
+    text: str, include_terms: Sequence[str], exclude_terms: Sequence[str], quotes: Sequence[str] = ()
+) -> SafeString:
+    terms, parts, end = _pattern(tuple(include_terms), tuple(exclude_terms)), [], 0
+    for start, stop in _quoted(text, quotes):
+        quoted = format_html('<span class="quoted">{}</span>', _with_terms(text[start:stop], terms))
+        parts += [_with_terms(text[end:start], terms), quoted]
+        end = stop
+    return mark_safe("".join([*parts, _with_terms(text[end:], terms)]))
+
+
+def _quoted(text: str, quotes: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Where the quotes stand, without overlaps. One that runs across a heading is found piece by piece."""
+    pieces = [piece.strip() for quote in quotes for _, piece in sections(quote) if piece.strip()]
+    found = (re.search(rf"(?<![A-Za-z]){re.escape(piece)}(?![A-Za-z])", text) for piece in pieces)
+    end = 0
+    for start, stop in sorted(match.span() for match in found if match):
+        if stop > end:
+            yield max(start, end), stop
+            end = stop
+
+
+def _with_terms(text: str, terms: re.Pattern[str]) -> SafeString:
     parts, end = [], 0
-    for match in _pattern(tuple(include_terms), tuple(exclude_terms)).finditer(text):
+    for match in terms.finditer(text):
         parts += [
             escape(text[end : match.start()]),
             format_html('<mark class="{}">{}</mark>', match.lastgroup, match[0]),

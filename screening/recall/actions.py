@@ -1,11 +1,13 @@
 """What a lead can do from the Recall page."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from calibration.sampling import in_sample, share_for
+from calibration.sampling import calibration_sample, share_for
 from screening.models import Member, Project
 from screening.projects.access import for_leads, page
 from screening.projects.changes import change_rules
@@ -19,12 +21,16 @@ from screening.templatetags.figures import counted, percent
 from screening.validation import cleaned
 
 
-def _change(request: HttpRequest, member: Member, text: str, **fields: object) -> HttpResponse:
+def change_while_open(request: HttpRequest, member: Member, text: str, **fields: object) -> None:
     if standing_finish(member.project):
         messages.error(request, "Screening is finished. Reopen it to change this.")
     else:
         change_rules(member, text, **fields)
         messages.success(request, text)
+
+
+def _change(request: HttpRequest, member: Member, text: str, **fields: object) -> HttpResponse:
+    change_while_open(request, member, text, **fields)
     return redirect("recall", member.project_id)
 
 
@@ -49,8 +55,9 @@ def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
     if fit is None:
         raise Http404
     # It can only grow: a sample that could be drawn again until it suits would not be random.
-    share = max(project.sample_share, share_for(fit.review.ids, project.seed, **cleaned(SampleForm(request.POST))))
-    size = int(in_sample(fit.review.ids, project.seed, share).sum())
+    eligible = fit.review.ids[calibration_sample(fit.review, replace(fit.rules, sample_share=1))]
+    share = max(project.sample_share, share_for(eligible, project.seed, **cleaned(SampleForm(request.POST))))
+    size = int(calibration_sample(fit.review, replace(fit.rules, sample_share=share)).sum())
     return _change(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)
 
 

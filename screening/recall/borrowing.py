@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from screening.ai.runs import current_run
+from screening.ai.identity import current_run
 from screening.models import Member, Project
 from screening.projects.changes import change_rules
 from screening.recall.checking import Check

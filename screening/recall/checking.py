@@ -8,7 +8,7 @@ import numpy as np
 from calibration import threshold, validation
 from calibration.fit import Fit
 from calibration.review import Bools, Floats, Ints, Label
-from calibration.sampling import in_sample
+from calibration.sampling import calibration_sample, pilot_sample
 from calibration.split import FEWEST, RAW_THRESHOLD, SplitReport, three_way
 from calibration.validation import Confusion, Curves
 
@@ -29,7 +29,7 @@ class Check:
 
     @cached_property
     def sample(self) -> Bools:
-        return in_sample(self.fit.review.ids, self.fit.rules.seed, self.fit.rules.sample_share)
+        return calibration_sample(self.fit.review, self.fit.rules)
 
     @property
     def sample_size(self) -> int:
@@ -49,10 +49,21 @@ class Check:
         return self.sample_includes >= FEWEST and self.sample_read == self.sample_size
 
     @cached_property
+    def basis(self) -> Bools:
+        """The records that figures rest on. The criteria were tuned on the pilot's, so those would flatter them."""
+        return self.sample if self.on_sample else self.fit.review.settled & ~self.pilot
+
+    @cached_property
+    def pilot(self) -> Bools:
+        return pilot_sample(self.fit.review, self.fit.rules)
+
+    @property
+    def on_everything(self) -> bool:
+        return bool((self.basis | self.pilot).all())
+
+    @cached_property
     def label(self) -> Ints:
-        """The labels that the figures rest on."""
-        usable = ~np.isnan(self.fit.probability) & (self.sample if self.on_sample else True)
-        return np.where(usable, self.fit.review.label, Label.UNREAD)
+        return np.where(self.basis & ~np.isnan(self.fit.probability), self.fit.review.label, Label.UNREAD)
 
     @property
     def size(self) -> int:

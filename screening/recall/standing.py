@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from calibration.fit import Evidence, Fit
-from screening.ai.runs import current_run, staleness
+from screening.ai.identity import current_run, staleness
 from screening.jobs.requests import unfinished
 from screening.models import Finish, Job, Project
 from screening.projects.progress import Tally, pace, standing_finish, tally

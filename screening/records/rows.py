@@ -30,7 +30,7 @@ class Row:
     def decided_by(self) -> str:
         if self.record.decision_id:
             return "person"
-        return "" if self.decision == Status.UNREAD else "AI"
+        return "" if self.decision in (Status.UNREAD, Status.DUPLICATE) else "AI"
 
     @property
     def label(self) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from django import forms
+from django.db.models import Q
 
 from calibration.fit import Fit, Lane
 from screening.models import Member, Record, Status
@@ -43,14 +44,14 @@ def search(
     sort: str = "",
     mine: bool = False,
 ) -> list[int]:
-    records = Record.objects.of(member.project)
+    records = (Record.objects.imported if status == Status.DUPLICATE else Record.objects.of)(member.project)
     for word in words(q.replace('"', " ")):
         records = records.filter(words__contains=word)
     if status:
         records = records.filter(status__in=GROUPS.get(status, [status]))
     if mine:
-        own = member.project.decisions.filter(reviewer=member.user_id, undo=None, undoes=None)
-        records = records.filter(pk__in=own.values("record"))
+        own = member.project.decisions.filter(reviewer=member.user_id, undo=None, undoes=None, imported=False)
+        records = records.filter(Q(pk__in=own.values("record")) | Q(pk__in=own.values("record__duplicate_of")))
     if lane in LANES.values():
         records = records.filter(status=Status.UNREAD)
     ids = _sorted(records, fit, sort)

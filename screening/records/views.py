@@ -1,3 +1,5 @@
+from collections.abc import Callable, Iterator
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -5,12 +7,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from screening.ai.runs import current_run
+from screening.ai.identity import current_run
 from screening.models import Member, Record
 from screening.projects.access import for_members, page
 from screening.queue import deciding
 from screening.queue.cards import Card
-from screening.queue.forms import DecisionForm
+from screening.queue.forms import SettleForm
+from screening.queue.settling import histories, standing_decisions
 from screening.records import export
 from screening.records.rows import rows
 from screening.records.search import SearchForm, search
@@ -18,8 +21,9 @@ from screening.scoring.fits import latest_fit
 from screening.validation import cleaned
 
 PAGE_SIZE = 50
-FORMATS = {
+FORMATS: dict[str, tuple[Callable[..., Iterator[str] | Iterator[bytes]], str]] = {
     "csv": (export.as_csv, "text/csv; charset=utf-8"),
+    "xlsx": (export.as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "ris": (export.as_ris, "application/x-research-info-systems; charset=utf-8"),
 }
 
@@ -37,16 +41,17 @@ def records(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def record(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
     project = member.project
-    get_object_or_404(Record.objects.of(project).only("pk"), pk=record_id)
+    found = get_object_or_404(Record.objects.imported(project).only("duplicate_of"), pk=record_id)
     if request.method == "POST":
-        values = cleaned(DecisionForm(request.POST))
-        values["record"] = record_id
-        messages.success(request, f"Saved: {deciding.decide(member, **values, overrules=member.is_lead)}.")
-        return redirect("record", project.pk, record_id)
+        values = cleaned(SettleForm(request.POST))
+        values.update(record=record_id, overrules=values["overrules"] if member.is_lead else ())
+        messages.success(request, f"Saved: {deciding.decide(member, **values)}.")
+    if request.method == "POST" or found.duplicate_of_id:
+        return redirect("record", project.pk, found.duplicate_of_id or record_id)
     [row] = rows(project, latest_fit(project), [record_id])
-    history = list(row.record.decisions.select_related("reviewer").order_by("pk"))
-    standing = deciding.standing_decisions(history)
-    own = next((decision for decision in standing if decision.reviewer_id == member.user_id), None)
+    history = histories([record_id])[record_id]
+    standing = standing_decisions(history)
+    own = next((each for each in standing if each.reviewer_id == member.user_id and not each.imported), None)
     return page(
         request,
         member,
@@ -54,6 +59,7 @@ def record(request: HttpRequest, member: Member, record_id: int) -> HttpResponse
         row=row,
         card=Card(project, row.record, row.entry, own.note if own else ""),
         own=own,
+        duplicates=row.record.duplicates.imported(project).select_related("upload"),
         fields=row.record.fields.items(),
         history=history,
         standing=standing,

@@ -1,13 +1,17 @@
-"""A project's records as the model sees them. Kept between refits, as only an import or new criteria change them."""
+"""A project's records as the model sees them. Kept between refits, as a decision does not change them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
 
 from calibration import embeddings, features
 from calibration.review import Floats, Ints
-from screening.models import Embedding, Project, Record, Upload
+from screening.models import Embedding, Project, Record
+from screening.scoring.fits import positions
+
+EMBEDDED_ENOUGH = 0.95
 
 
 @dataclass(frozen=True)
@@ -18,35 +22,29 @@ class Corpus:
 
 
 def corpus(project: Project) -> Corpus | None:
-    uploads = tuple(project.uploads.filter(state=Upload.State.IMPORTED).order_by("pk"))
-    if not uploads:
+    return _build(project, project.created_at, project.edition, project.criteria.texts)
+
+
+@lru_cache(maxsize=3)
+def _build(project: Project, created_at: datetime, edition: int, criteria: tuple[str, str, str]) -> Corpus | None:
+    """`created_at` and `edition` are only there to tell the cache when to let go."""
+    rows = sorted(Record.objects.of(project).values_list("pk", "title", "abstract").iterator())
+    if not rows:
         return None
-    return _build(project.created_at.isoformat(), uploads, project.criteria.texts, _all_embedded(uploads))
-
-
-def _all_embedded(uploads: tuple[Upload, ...]) -> bool:
-    """Each upload is embedded in order, so its last record tells."""
-    embedded = Embedding.objects.filter(model=embeddings.MODEL)
-    return all(
-        embedded.filter(record__upload=upload, record__position=upload.record_count - 1).exists() for upload in uploads
-    )
-
-
-@lru_cache(maxsize=4)
-def _build(created: str, uploads: tuple[Upload, ...], criteria: tuple[str, str, str], embedded: bool) -> Corpus:
-    """`created` only tells apart projects whose uploads had the same ids, as after a restore."""
-    records = Record.objects.filter(upload__in=uploads).order_by("pk")
-    ids, titles, abstracts = zip(*records.values_list("pk", "title", "abstract").iterator(), strict=True)
+    ids, titles, abstracts = zip(*rows, strict=True)
     question, inclusion, exclusion = criteria
+    vectors = _vectors(project, np.array(ids))
+    built = features.build(titles, abstracts, f"{question}\n{inclusion}", vectors, exclusion=exclusion)
+    return Corpus(np.array(ids), built, vectors is not None)
 
-    def build(vectors: Floats | None) -> Corpus:
-        built = features.build(titles, abstracts, f"{question}\n{inclusion}", vectors, exclusion=exclusion)
-        return Corpus(np.array(ids), built, vectors is not None)
 
-    if not embedded:
-        return build(None)
-    stored = b"".join(records.values_list("embedding__vector", flat=True).iterator())
-    try:
-        return build(np.frombuffer(stored, "<f2").reshape(len(ids), -1).astype(np.float32))
-    except embeddings.Unavailable:  # The criteria need the model too, and this machine may have lost it.
-        return build(None)
+def _vectors(project: Project, ids: Ints) -> Floats | None:
+    """Rows of zeros stand for the few records whose embedding is still to come."""
+    stored = Embedding.objects.filter(record__in=Record.objects.of(project), model=embeddings.MODEL)
+    if stored.count() < EMBEDDED_ENOUGH * len(ids):
+        return None
+    known, vectors = zip(*stored.values_list("record", "vector").iterator(), strict=True)
+    rows = np.frombuffer(b"".join(vectors), "<f2").reshape(len(known), -1)
+    at, result = positions(ids, np.array(known)), np.zeros((len(ids), rows.shape[1]), np.float16)
+    result[at[at >= 0]] = rows[at >= 0]
+    return result

@@ -10,7 +10,8 @@ from django.utils import timezone
 from calibration import storage
 from calibration.refit import refit
 from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop
-from screening.ai.runs import current_run
+from screening.ai.identity import current_run
+from screening.ai.verdicts import verdicts
 from screening.jobs.running import Claim
 from screening.models import Project, Record, Run, Status, StoredFit
 from screening.queue.head import head_of
@@ -49,18 +50,23 @@ def refit_project(claim: Claim) -> None:
 
 
 def _review(project: Project, ids: Ints, run: Run | None) -> Review:
-    label, turn = np.full(len(ids), Label.UNREAD, np.int8), np.zeros(len(ids), np.int64)
-    if read := list(Record.objects.of(project).read().values_list("pk", "status", "decision")):
-        rows = np.array([(pk, LABELS[status], decision or 0) for pk, status, decision in read])
+    label, turn, imported = np.full(len(ids), Label.UNREAD, np.int8), np.zeros(len(ids), int), np.zeros(len(ids), bool)
+    columns = "pk", "status", "decision", "decision__imported"
+    if read := list(Record.objects.of(project).not_unread().values_list(*columns)):
+        rows = np.array([(pk, LABELS[status], decision or 0, bool(brought)) for pk, status, decision, brought in read])
         at = positions(ids, rows[:, 0])
-        label[at[at >= 0]], turn[at[at >= 0]] = rows[at >= 0, 1:].T
-
-    llm, asked = np.full(len(ids), np.nan), np.zeros(len(ids), bool)
-    if run and (answers := list(run.answers.values_list("record", "probability"))):
-        rows = np.array(answers, float)
-        at = positions(ids, rows[:, 0].astype(np.int64))
-        llm[at[at >= 0]], asked[at[at >= 0]] = rows[at >= 0, 1], True
-    return Review(ids=ids, label=label, turn=turn, llm=llm, unscorable=asked & np.isnan(llm))
+        label[at[at >= 0]], turn[at[at >= 0]], imported[at[at >= 0]] = rows[at >= 0, 1:].T
+    said = verdicts(run, ids)
+    return Review(
+        ids=ids,
+        label=label,
+        turn=turn,
+        imported=imported,
+        llm=said.score,
+        unscorable=said.failed,
+        agents_include=said.includes,
+        agents_rating=said.rating,
+    )
 
 
 def _rules(project: Project, run: Run | None) -> Rules:
@@ -71,6 +77,8 @@ def _rules(project: Project, run: Run | None) -> Rules:
         stop=cast(Stop, project.stop),
         seed=project.seed,
         sample_share=project.sample_share,
+        pilot_share=project.pilot_share,
+        ratings_read=project.ratings_read,
         scorer=run.scorer if run else "",
         borrowed=Borrowed(lent["llm"], lent["label"]) if lent and run and lent["scorer"] == run.scorer else None,
     )

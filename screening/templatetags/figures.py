@@ -35,6 +35,11 @@ def duration(seconds: float) -> str:
 
 
 @register.filter
+def money(amount: float) -> str:
+    return f"{amount:,.2f}" if amount >= 0.1 or not amount else f"{amount:.2g}" if amount >= 0.001 else "<0.001"
+
+
+@register.filter
 def times(count: float, factor: float) -> float:
     return count * factor
 

@@ -1,34 +1,40 @@
 """Taking a file in, and taking it back."""
 
 import hashlib
+from datetime import date
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Q
 
-from screening.jobs.requests import request_job, request_refit
-from screening.models import Job, Member, Upload
+from screening.duplicates.groups import regroup
+from screening.jobs.requests import records_changed, request_job
+from screening.models import Job, Member, Pair, Upload
 from screening.projects.changes import log
 from screening.recall.finishing import reopen
+
+BATCH = 500
 
 
 class Refused(Exception):
     """The cause, for the admin."""
 
 
-def receive(member: Member, file: "File[bytes]") -> Upload:
+def receive(member: Member, file: "File[bytes]", source: str = "", searched_on: date | None = None) -> Upload:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
     upload = Upload(project=member.project, uploader=member.user, name=file.name or "", digest=digest.hexdigest())
+    upload.source, upload.searched_on = source, searched_on
     upload.file.save(upload.name, file, save=False)  # Outside the transaction, as a large file takes a while.
     with transaction.atomic():
-        present = member.project.uploads.filter(state__in=[Upload.State.WAITING, Upload.State.IMPORTED])
+        present = member.project.uploads.exclude(state__in=[Upload.State.REFUSED, Upload.State.WITHDRAWN])
         twin = present.filter(digest=upload.digest).first()
         upload.save()
         if twin:
             refuse(upload, f"This is the same file as {twin.name}, which is in the project already.")
         else:
-            request_job(member.project, Job.Kind.IMPORT, upload.pk)
+            request_job(member.project, Job.Kind.IMPORT)
     return upload
 
 
@@ -40,12 +46,23 @@ def refuse(upload: Upload, cause: str) -> None:
 
 @transaction.atomic
 def withdraw(member: Member, upload: Upload) -> None:
+    """Its records leave the project, and with them any decisions that were brought along."""
     project = member.project
-    if project.decisions.filter(record__upload=upload, undo=None, undoes=None).exists():
+    if project.decisions.filter(record__upload=upload, undo=None, undoes=None, imported=False).exists():
         raise Refused(f"{upload.name} cannot be taken back, as people have decided on its records.")
     if upload.state == Upload.State.IMPORTED:
         log(member, f"Took back {upload.name} and its {upload.record_count:,} records.")
         reopen(project, member.user, "records were taken back")
-        request_refit(project)
     project.uploads.filter(pk=upload.pk).update(state=Upload.State.WITHDRAWN)
-    project.jobs.filter(kind=Job.Kind.IMPORT, subject=upload.pk).delete()
+    unmerge(upload)
+    request_job(project, Job.Kind.IMPORT)  # It may have been the file that the others were stuck behind.
+
+
+def unmerge(upload: Upload) -> None:
+    """Give other files' records back what they had before this one's were merged with them."""
+    merged = upload.project.pairs.filter(Q(first__upload=upload) | Q(second__upload=upload), state=Pair.State.MERGED)
+    ids = list(merged.exclude(first__upload=upload, second__upload=upload).values_list("first", flat=True))
+    for start in range(0, len(ids), BATCH):
+        regroup(ids[start : start + BATCH])
+    records_changed(upload.project)
+    request_job(upload.project, Job.Kind.EMBED)

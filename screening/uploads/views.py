@@ -1,30 +1,42 @@
 from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from screening.jobs.requests import unfinished
-from screening.models import Job, Member, Upload
+from screening.duplicates.judging import shown_pairs
+from screening.jobs.requests import request_job, unfinished
+from screening.models import Job, Member, Pair, Record, Status, Upload
 from screening.projects.access import for_admins, for_members, page
+from screening.projects.changes import log
 from screening.projects.progress import tally
 from screening.references.reading import MAX_BYTES, MAX_RECORDS
 from screening.uploads import receiving
+from screening.uploads.forms import ColumnsForm, SearchForm
+from screening.validation import cleaned
 
 
 @for_members
 def uploads(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     # Jobs first: one that ends between the two queries then costs one more poll, and never a stuck page.
-    jobs = {job.subject: job for job in unfinished(project).filter(kind=Job.Kind.IMPORT)}
-    shown = project.uploads.exclude(state=Upload.State.WITHDRAWN).select_related("uploader").order_by("-pk")
+    jobs = list(unfinished(project).filter(kind__in=[Job.Kind.IMPORT, Job.Kind.BRING]))
+    shown = project.uploads.exclude(state=Upload.State.WITHDRAWN).order_by("pk")
+    duplicates = Record.objects.imported(project).filter(status=Status.DUPLICATE)
+    merged = dict(duplicates.values_list("upload").annotate(Count("pk")))
     return page(
         request,
         member,
         "uploads/list.html",
-        rows=[(upload, jobs.get(upload.pk)) for upload in shown],
-        busy=any(job.active for job in jobs.values()),
+        form=SearchForm(),
+        rows=[(upload, merged.get(upload.pk, 0)) for upload in shown],
+        jobs=jobs,
+        busy=any(job.active for job in jobs),
         tally=tally(project),
-        max_megabytes=MAX_BYTES // 10**6,
+        unsure=shown_pairs(project, Pair.State.UNSURE).count(),
+        max_megabytes=MAX_BYTES // 2**20,
         max_records=MAX_RECORDS,
     )
 
@@ -32,10 +44,50 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_admins
 def add(request: HttpRequest, member: Member) -> HttpResponse:
-    if not request.FILES.getlist("files"):
+    form, files = SearchForm(request.POST), request.FILES.getlist("files")
+    if not files:
         messages.error(request, "Choose at least one file.")
-    for file in request.FILES.getlist("files"):
-        receiving.receive(member, file)
+    if not form.is_valid():
+        messages.error(request, "The source or date was not usable. Open each file below to enter them.")
+    for file in files:
+        receiving.receive(member, file, **form.cleaned_data)
+    return redirect("uploads", member.project_id)
+
+
+@for_admins
+def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    shown = get_object_or_404(member.project.uploads.exclude(state=Upload.State.WITHDRAWN), pk=upload_id)
+    form = SearchForm(request.POST or None, instance=shown)
+    if form.is_valid():
+        shown.save(update_fields=list(form.fields))
+        return redirect("uploads", member.project_id)
+    columns = ColumnsForm(None, shown.preview) if shown.state == Upload.State.ASKING else None
+    return page(request, member, "uploads/detail.html", upload=shown, form=form, columns=columns)
+
+
+@require_POST
+@for_admins
+@transaction.atomic
+def choose_columns(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    asking = get_object_or_404(member.project.uploads, pk=upload_id, state=Upload.State.ASKING)
+    asking.columns, asking.state = cleaned(ColumnsForm(request.POST, asking.preview)), Upload.State.WAITING
+    asking.save(update_fields=["columns", "state"])
+    request_job(member.project, Job.Kind.IMPORT)
+    return redirect("uploads", member.project_id)
+
+
+@require_POST
+@for_admins
+@transaction.atomic
+def bring(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    chosen = get_object_or_404(member.project.uploads, pk=upload_id, state=Upload.State.IMPORTED, brought="")
+    names = {source["key"]: source["name"] for source in chosen.decision_sources}
+    chosen.brought = request.POST.get("key", "")
+    if chosen.brought not in names:
+        raise BadRequest("The file has no such decisions.")
+    chosen.save(update_fields=["brought"])
+    log(member, f"Brought along the decisions in {chosen.name} ({names[chosen.brought]}).")
+    request_job(member.project, Job.Kind.BRING, chosen.pk)
     return redirect("uploads", member.project_id)
 
 

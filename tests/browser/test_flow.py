@@ -48,6 +48,8 @@ def test_a_team_screens_a_review_to_its_target_and_exports_it(site, open_page):
         llm.requests.clear()
         llm.delay = 0.05
         lead.goto(project_url)
+        lead.get_by_label("Screener only").check()
+        expect(lead.locator("#plan")).not_to_contain_text("the panel")
         press(lead, "Start run")
 
         eventually(lambda: len(llm.requests) > 50)

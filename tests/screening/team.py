@@ -87,6 +87,11 @@ class Person:
     def decide(self, record, choice, **more):
         return self.post("decide", **{"record": record, "choice": choice, "token": uuid.uuid4(), **more})
 
+    def settle(self, record, choice):
+        """Decide on the record's own page, having seen the decisions that it shows."""
+        seen = re.search(r'name="overrules" value="([^"]*)"', self.get("record", record).text)[1]
+        return self.post("record", record, record=record, token=uuid.uuid4(), choice=choice, overrules=seen)
+
     def undo(self, **more):
         return self.post("undo", **{"token": uuid.uuid4(), **more})
 
@@ -107,7 +112,13 @@ class Person:
         self.client.post(reverse("new-endpoint"), {"name": "Local", "base_url": base_url, "concurrency": 4, **more})
         return Endpoint.objects.latest("pk")
 
-    def start_run(self, endpoint, count=10_000):
-        return self.post(
-            "start-run", endpoint=endpoint.pk, base_url=endpoint.base_url, model=endpoint.model, count=count
-        )
+    def plan(self, endpoint, count="", **choices):
+        """What the Start button would send, once the page has shown the plan."""
+        choices = {"screener": endpoint.pk, "mode": "screener", "count": count, **choices}
+        return choices | {"seal": re.search(r'name="seal" value="(\w+)"', self.get("plan-run", **choices).text)[1]}
+
+    def start_run(self, endpoint, count="", **choices):
+        return self.post("start-run", **self.plan(endpoint, count, **choices))
+
+    def steer(self, step, **more):
+        return self.post("steer-run", step=step, **more)

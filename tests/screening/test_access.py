@@ -7,11 +7,11 @@ from screening.models import Decision
 from screening.projects.changes import create_project
 from tests.screening.team import Person, ris
 
-ANYONE = (
-    "project criteria team uploads ai screen refill decide undo recall preview figure records record export retry-job"
-)
-LEADS = "start-run pause-run lanes pass-on take-back apply-target choose-evidence order-sample borrow finish reopen"
-ADMINS = "invite revoke change-member add-uploads withdraw"
+ANYONE = """project criteria team uploads pairs judge flag ai confidence screen refill decide undo recall preview figure
+    records record export retry-job"""
+LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
+    order-sample borrow finish reopen"""
+ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
 OPEN = ["join", "setup", "enter", "sign-in"]
 SIGNED_IN = ["projects", "new-project", "sign-out", "password"]

@@ -89,9 +89,9 @@ def test_an_abandoned_card_goes_to_someone_else_and_a_late_decision_is_kept(lead
 def test_only_a_lead_settles_a_conflict(lead, reviewer, records):
     record, third = records[0].pk, lead.colleague("Third")
     reviewer.decide(record, "include")
-    third.post("record", record, record=record, token=uuid.uuid4(), choice="exclude")
+    third.settle(record, "exclude")
     assert status(record) == "conflict"
-    lead.post("record", record, record=record, token=uuid.uuid4(), choice="include")
+    lead.settle(record, "include")
     assert status(record) == "include"
     lead.undo()
     assert status(record) == "conflict"

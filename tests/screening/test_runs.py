@@ -1,18 +1,21 @@
 import numpy as np
+import pytest
+from django.urls import reverse
 
 from calibration.fit import Lane
 from llm import prompt
 from screening.jobs import running
 from screening.models import Answer, Endpoint, Job, Run
+from screening.projects.changes import create_project
 from tests.llm import scripted
-from tests.screening.team import STUDIES, ris, work
+from tests.screening.team import ELIGIBLE, QUESTION, STUDIES, Person, eligible, ris, work
 
 
 def test_nothing_is_sent_until_the_lead_has_seen_where_and_how_much(lead, records, endpoint, server):
     server.requests.clear()
     page = lead.text("ai")
-    assert f"will go to <code>{server.base_url}</code>" in page
-    assert " tokens</strong>" in page
+    assert f"will go to:</p> <ul><li><code>{server.base_url}</code>" in page
+    assert "Tokens, about" in page
     assert not server.requests
 
 
@@ -40,18 +43,19 @@ def test_a_run_sends_only_what_was_agreed_and_never_the_same_record_twice(lead, 
 
 def test_an_endpoint_changed_behind_the_leads_back_gets_nothing(lead, records, endpoint, server):
     server.requests.clear()
-    lead.start_run(endpoint)
+    agreed = lead.plan(endpoint)
+    lead.post("start-run", **agreed)
     Endpoint.objects.update(model="another")
     work()
     assert Run.objects.get().state == "paused"
-    assert "Nothing was sent" in lead.start_run(endpoint).text
+    assert "Nothing was sent" in lead.post("start-run", **agreed).text
     assert not server.requests
 
 
 def test_a_paused_run_sends_nothing(lead, records, endpoint, server):
     server.requests.clear()
     lead.start_run(endpoint)
-    lead.post("pause-run")
+    lead.steer("pause")
     work()
     assert not server.requests
 
@@ -62,7 +66,7 @@ def test_an_empty_quota_pauses_the_run_and_it_resumes(lead, records, endpoint, s
     assert "The run paused itself" in lead.text("ai")
     assert Answer.objects.count() == Answer.objects.filter(cause="").count() == 30
     server.script, server.requests = lambda record: scripted.answer(0.5), []
-    lead.start_run(endpoint)
+    lead.steer("resume")
     work()
     assert len(server.requests) == len(records) - 30
 
@@ -97,6 +101,70 @@ def test_new_criteria_make_the_scores_stale_until_they_are_given_again(lead, rec
     lead.start_run(endpoint, 3)
     assert "stale:" not in lead.text("recall")
     assert (~np.isnan(lead.fit.review.llm)).sum() == 3
+
+
+@pytest.fixture
+def priced(site_admin, server):
+    """Each scripted answer costs 0.01."""
+    return site_admin.add_endpoint(server.base_url, input_price=100, output_price=0)
+
+
+def test_a_run_stops_short_of_its_cap_and_goes_on_when_that_is_raised(lead, records, priced, endpoint):
+    assert "A cap needs prices" in lead.text("plan-run", screener=endpoint.pk, mode="screener", cap=1)
+    lead.start_run(priced, cap=0.5)
+    assert "reached its spending cap" in lead.text("ai")
+    assert 0.4 < Run.objects.get().cost <= 0.5
+    lead.steer("resume")
+    work()
+    assert (Run.objects.get().state, Run.objects.get().cost) == ("done", pytest.approx(0.01 * len(records)))
+
+
+def test_a_cancelled_run_keeps_its_answers_and_cannot_be_resumed(lead, records, endpoint, server):
+    server.script = scripted.in_turn(*[scripted.answer(0.5)] * 9, scripted.error(401))
+    lead.start_run(endpoint)
+    work()
+    lead.steer("cancel")
+    assert "is cancelled by now" in lead.steer("resume").text
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 9
+
+
+def test_likely_includes_are_scored_first(lead, records, endpoint):
+    lead.start_run(endpoint, 20)
+    work()
+    assert sum(eligible(answer.record) for answer in Answer.objects.all()) > 2 * 20 * len(ELIGIBLE) / len(records)
+
+
+def test_an_identical_request_is_answered_from_the_cache(lead, records, priced, server):
+    lead.start_run(priced)
+    twin = Person(lead.user, create_project(owner=lead.user, title="Twin", question=QUESTION).project)
+    twin.upload(("search.ris", ris()))
+    server.requests.clear()
+    twin.start_run(priced)
+    assert not np.isnan(twin.fit.review.llm).any()
+    assert (server.requests, twin.project.runs.get().cost) == ([], 0)
+
+
+def test_scores_of_another_kind_never_join_a_calibration(lead, site_admin, records, endpoint, server):
+    lead.start_run(endpoint, 5)
+    work()
+    server.logprobs = False
+    site_admin.client.post(reverse("test-endpoint", args=[endpoint.pk]))
+    assert "stale:" in lead.text("recall")
+    lead.start_run(endpoint, 3)
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 3
+    assert "scores come from stated probabilities" in lead.text("ai")
+
+
+def test_a_batch_costs_half_and_what_it_left_undone_is_sent_again(lead, records, priced, server):
+    server.batches.hold = True
+    lead.start_run(priced, 30, batched="on")
+    assert "A batch is with the provider" in lead.text("ai")
+    server.batches.expire(after=10)
+    server.batches.hold = False
+    Job.objects.update(not_before=None)
+    work()
+    assert (Answer.objects.count(), len(server.batches.made), server.batches.files) == (30, 2, {})
+    assert (Run.objects.get().state, Run.objects.get().cost) == ("done", pytest.approx(0.15))
 
 
 def test_a_run_over_100_records_works_against_llama_server(lead, site_admin, llama_server):

@@ -3,9 +3,10 @@ from django.core.files.base import ContentFile
 
 from screening.jobs.running import Claim
 from screening.models import Job, Record
+from screening.projects.changes import create_project
 from screening.uploads import importing
 from screening.uploads.receiving import receive
-from tests.screening.team import STUDIES, ris, work
+from tests.screening.team import STUDIES, Person, eligible, ris, work
 
 CSV = "Title;Abstract;Year\nMüsic for nerves;It helped.;2020\nA title alone;;2021\n".encode("utf-8-sig")
 
@@ -17,7 +18,7 @@ def test_several_files_are_imported_at_once_with_a_summary(lead):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"", "empty"), (b"%PDF-1.7\n\x00\x01", "PDF"), (b"colour,size\nred,2\n", "title")]
+    ("content", "cause"), [(b"", "empty"), (b"%PDF-1.7\n\x00\x01", "PDF"), (b"title,abstract\n", "no record")]
 )
 def test_a_wrong_file_names_its_cause_and_changes_nothing(lead, project, content, cause):
     lead.upload(("search.ris", content))
@@ -41,7 +42,7 @@ def test_an_interrupted_import_shows_nothing_and_resumes(lead, project, monkeypa
             raise SystemExit
 
     with pytest.raises(SystemExit):
-        importing.import_upload(Killed(Job.objects.get()))
+        importing.import_uploads(Killed(Job.objects.get()))
     assert (Record.objects.count(), lead.records()) == (50, [])
     work()
     assert [record.title for record in lead.records()] == [reference.title for reference, _ in STUDIES]
@@ -67,3 +68,50 @@ def test_a_file_name_stays_text(lead, project):
     lead.upload(("<img src=x>.csv", CSV))
     assert "<img src=x>" not in lead.text("uploads") + lead.text("project")
     assert "img" not in project.uploads.get().file.name
+
+
+def test_a_table_with_unclear_columns_asks_and_then_imports(lead, project):
+    lead.upload(("a.csv", b"Paper,Text\nMusic before surgery,It helped.\nTea and sleep,It did not.\n"))
+    upload = project.uploads.get()
+    assert "not clear which columns" in lead.text("uploads")
+    assert "Tea and sleep" in lead.text("upload", upload.pk)
+    assert lead.post("choose-columns", upload.pk, title="Nothing").status_code == 400
+    lead.post("choose-columns", upload.pk, title="Paper", abstract="Text")
+    assert [(row["title"], row["abstract"]) for row in lead.export()][1] == ("Tea and sleep", "It did not.")
+
+
+def test_an_import_names_its_source_and_date(lead, project):
+    lead.post("add-uploads", files=ContentFile(CSV, name="a.csv"), source="Embase", searched_on="2026-03-04")
+    assert "<span>Embase</span> <span>searched 4 Mar 2026" in lead.text("uploads")
+    refused = lead.post("upload", project.uploads.get().pk, source="Embase", searched_on="03/04/2026")
+    assert "year-month-day" in refused.text
+
+
+def labelled(some):
+    lines = (f'"{each.title} ({each.authors[0]})","{each.abstract}",{int(not reason)}' for each, reason in some)
+    return "\n".join(["title,abstract,label", *lines]).encode()
+
+
+def test_decisions_brought_along_train_the_model_but_give_no_bound(lead, project):
+    lead.upload(("so-far.csv", labelled(STUDIES[:120])), ("rest.ris", ris(STUDIES[120:])))
+    assert not lead.fit.review.settled.any()
+    lead.post("bring", project.uploads.first().pk, key="field:label")
+    fit = lead.fit
+    assert fit.review.included[:120].tolist() == [not reason for _, reason in STUDIES[:120]]
+    assert fit.evidence.lower is None
+    assert eligible(Record.objects.get(pk=lead.hand()[0]))
+    assert lead.export()[0]["reviewer"] == "Unnamed (imported)"
+    assert "nothing to undo" in lead.undo().text
+
+
+def test_our_export_moves_a_review_to_another_project(lead, records):
+    lead.decide(records[0].pk, "exclude", reason="Wrong outcome", note="See table 2")
+    lead.decide(records[1].pk, "include")
+    columns = "title", "abstract", "authors", "year", "decision", "reason", "note"
+    for extension in ("csv", "ris", "xlsx"):
+        moved = Person(lead.user, create_project(owner=lead.user, title="Moved", question="Music?").project)
+        moved.upload(("export", b"".join(lead.get("export", extension).streaming_content)))
+        upload = moved.project.uploads.get()
+        moved.post("bring", upload.pk, key=upload.decision_sources[0]["key"])
+        theirs, ours = ([[row[name] for name in columns] for row in each.export()] for each in (moved, lead))
+        assert theirs == ours

@@ -1,4 +1,4 @@
-"""The Recall page's figures, to show and to download."""
+"""A fit's figures, to show and to download."""
 
 from collections.abc import Callable
 from typing import cast
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from calibration import figures
 from calibration.validation import reliability
+from screening.confidence.ratings import Ratings
 from screening.models import Member
 from screening.projects.access import for_members
 from screening.recall.checking import Check
@@ -46,6 +47,8 @@ DRAWINGS: dict[str, Callable[[Check, bool], Figure]] = {
     "reliability": _reliability,
     "found": _found,
     "split": _split,
+    "errors": lambda check, download: figures.error_by_rating(Ratings(check).report),
+    "error-calibration": lambda check, download: figures.error_curve(Ratings(check).report),
 }
 
 

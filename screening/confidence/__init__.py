@@ -1,0 +1,1 @@
+"""How far the AI's ratings can be trusted, and which of them people read."""

@@ -1,0 +1,44 @@
+"""The AI's ratings held against people's decisions: the LLM agents' if there are any, else the built-in model's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from calibration import confidence
+from calibration.fit import Rating
+from calibration.review import Bools, Ints
+from screening.recall.checking import Check
+
+
+@dataclass(frozen=True)
+class Ratings:
+    check: Check
+
+    @cached_property
+    def by_agents(self) -> bool:
+        return bool((self.check.fit.review.agents_rating[~self.check.pilot] >= 0).any())
+
+    @property
+    def rating(self) -> Ints:
+        return self.check.fit.review.agents_rating if self.by_agents else self.check.fit.rating
+
+    @property
+    def includes(self) -> Bools:
+        return self.check.fit.review.agents_include if self.by_agents else self.check.fit.ai_includes
+
+    @cached_property
+    def report(self) -> confidence.Report:
+        basis, fit = self.check.basis, self.check.fit
+        return confidence.report(self.rating[basis], self.includes[basis], fit.review.included[basis], fit.rules.seed)
+
+    @property
+    def unrated(self) -> int:
+        return int((self.rating == Rating.UNRATED).sum())
+
+    @property
+    def choices(self) -> list[tuple[confidence.Reviewed, int]]:
+        """For each set of ratings: what reading it gains, and how many unread records of the whole review it holds."""
+        rating = self.rating[self.check.fit.review.unread & (self.rating != Rating.UNRATED)]
+        unread = np.r_[0, np.bincount(rating, minlength=len(self.report.ratings)).cumsum()]
+        return list(zip(self.report.after_review, unread.tolist(), strict=True))

@@ -1,0 +1,62 @@
+"""Two records side by side, with their differences marked."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from rapidfuzz import fuzz, process, utils
+from rapidfuzz.distance import Indel
+
+from screening.models import Project, Record
+from screening.references.duplicates.merging import details
+
+CANDIDATES = 5
+LONGEST = 4_000  # Characters of a field that are compared.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Record
+    second: Record
+
+    @property
+    def lines(self) -> list[tuple[str, SafeString, SafeString]]:
+        first, second = _texts(self.first), _texts(self.second)
+        names = [name for name in first | second if first.get(name) or second.get(name)]
+        return [(name, *_marked(first.get(name, ""), second.get(name, ""))) for name in names]
+
+
+def most_alike(project: Project, record: Record) -> list[Record]:
+    titles = dict(Record.objects.of(project).exclude(pk=record.pk).values_list("pk", "title"))
+    best = process.extract(record.title, titles, scorer=fuzz.ratio, processor=utils.default_process, limit=CANDIDATES)
+    found = Record.objects.select_related("upload").in_bulk([pk for _, _, pk in best])
+    return [found[pk] for _, _, pk in best]
+
+
+def _texts(record: Record) -> dict[str, str]:
+    own = record.own_reference
+    return {
+        "Title": own.title,
+        "Authors": "; ".join(own.authors),
+        "Year": str(own.year or ""),
+        "Journal": own.journal,
+        **{name.capitalize(): value for name, value in details(own).items()},
+        "DOI": own.doi,
+        "PMID": own.pmid,
+        "Abstract": own.abstract,
+    }
+
+
+def _marked(first: str, second: str) -> tuple[SafeString, SafeString]:
+    one, other = (re.findall(r"\w+\W*|\W+", text[:LONGEST]) for text in (first, second))
+    steps = Indel.opcodes(*([utils.default_process(word) for word in words] for words in (one, other)))
+
+    def side(parts: list[tuple[str, list[str]]]) -> SafeString:
+        tagged = (("span" if tag == "equal" or not (one and other) else "mark", "".join(words)) for tag, words in parts)
+        return format_html_join("", "<{0}>{1}</{0}>", ((tag, text) for tag, text in tagged if text))
+
+    return (
+        side([(step.tag, one[step.src_start : step.src_end]) for step in steps]),
+        side([(step.tag, other[step.dest_start : step.dest_end]) for step in steps]),
+    )

@@ -1,0 +1,1 @@
+"""Trying the criteria on a random sample before a full run."""
