@@ -21,7 +21,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from screening.references.duplicates.matching import find
+from screening.references.duplicates.matching import Matches, find
 from screening.references.reading import stream
 from screening.references.reference import Reference
 from screening.references.tables import read_table
@@ -47,6 +47,16 @@ def scored(clusters: list[list[int]], gold: list[str]) -> tuple[int, int]:
     return sum(map(len, clusters)) - sum(papers), sum(papers) - len(papers)
 
 
+def left_to_confirm(matches: Matches, gold: list[str]) -> int:
+    """The further duplicates that a person finds by going through the unsure pairs."""
+    joined: dict[int, set[int]] = {}
+    for first, second, _ in matches.unsure:
+        if gold[first] == gold[second]:
+            group = joined.get(first, {first}) | joined.get(second, {second})
+            joined |= dict.fromkeys(group, group)
+    return len(joined) - len({min(group) for group in joined.values()})
+
+
 def side_by_side(folder: Path, python: Path) -> tuple[float, ...]:
     """Our seconds, duplicates found and false merges, then the peer's."""
     path, labels = folder.resolve() / "records.csv", read_table(folder / "clusters.csv")
@@ -63,7 +73,8 @@ def side_by_side(folder: Path, python: Path) -> tuple[float, ...]:
     peer = (seconds, *scored(clusters, gold))
     told = "{:.2f} s, {} found, {} false".format
     print(f"{folder.name}: {len(gold):,} records, {len(gold) - len(set(gold))} duplicates.", end=" ")
-    print(f"Ours: {told(*ours)}, {len(matches.unsure)} unsure. bib-dedupe: {told(*peer)}.", flush=True)
+    unsure = f"{len(matches.unsure)} unsure pairs holding {left_to_confirm(matches, gold)} more"
+    print(f"Ours: {told(*ours)}, {unsure}. bib-dedupe: {told(*peer)}.", flush=True)
     return ours + peer
 
 

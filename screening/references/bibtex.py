@@ -10,6 +10,7 @@ from .reference import Entry, Fields, Problem
 _KEY = re.compile(
     r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)([^=\n]*,(?=\s*[\w -]+=)|(?=\s*[\w-]+\s*=))", re.I | re.M
 )
+_START = re.compile(r"^@\w+[ \t]*\{", re.M)
 _LOST_TITLE = re.compile(r"^[ \t]*title\s*=", re.I | re.M)
 _BROKEN = "The entry is cut short, or a brace, comma or quotation mark is missing."
 
@@ -18,14 +19,33 @@ logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
 
 def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
+    strings: dict[str, str] = {}
+    first_line = 1
+    for batch in _batches(text):
+        yield from _entries(batch, first_line, strings)
+        first_line += batch.count("\n")
+
+
+def _batches(text: Iterable[str]) -> Iterator[str]:
+    """Whole entries, as the parser takes several times the memory of its text."""
+    held: list[str] = []
+    for piece in text:
+        if held and (start := _START.search(piece)):
+            yield "".join([*held, piece[: start.start()]])
+            held, piece = [], piece[start.start() :]
+        held.append(piece)
+    yield "".join(held)
+
+
+def _entries(batch: str, first_line: int, strings: dict[str, str]) -> Iterator[Entry | Problem]:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
-    library = parse_string(_KEY.sub(_plain_key, "".join(text)), parse_stack=[])
-    strings = {string.key.lower(): _value(string.value, {}) for string in library.strings}
+    library = parse_string(_KEY.sub(_plain_key, batch), parse_stack=[])
+    strings |= {string.key.lower(): _value(string.value, {}) for string in library.strings}
     failed = False
     for block in library.blocks:
-        place = f"line {(block.start_line or 0) + 1}"
+        place = f"line {(block.start_line or 0) + first_line}"
         # A repeated key or field is an error to BibTeX, but the record is whole.
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block

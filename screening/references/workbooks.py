@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
+from typing import IO
 
 from .content import EXPORT, MAX_BYTES, MAX_CELLS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
 from .delimited import HEADER_WITHIN, Row, find_header
@@ -17,6 +18,7 @@ SIGNATURE = b"PK\x03\x04"
 # The sheet that holds the rest of each cell that was too long for Excel, in our own export.
 CONTINUED = "Continued"
 _LAST_ROW = 2**20
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _CONTINUES = re.compile(rf"… \[see {CONTINUED}, ([0-9]+)\]$")
 _ESCAPED = re.compile(r"_x(000[1-9A-F]|001[0-9A-F]|005F|FFF[EF])_")
 
@@ -49,6 +51,16 @@ def _check_archive(data: bytes) -> None:
         # zipfile reads no more of a member than the size stated here.
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise Unreadable(f"The workbook unpacks to more than the limit of {MAX_BYTES // 2**20} MB. {SPLIT}")
+        for name in filter(_SHEET.fullmatch, names):
+            with archive.open(name) as sheet:
+                if _filled_rows(sheet) > MAX_RECORDS + HEADER_WITHIN:
+                    raise Unreadable(TOO_MANY)
+
+
+def _filled_rows(sheet: IO[bytes]) -> int:
+    """About how many, and never too many, in a small part of the time that parsing them takes."""
+    pieces = iter(lambda: sheet.read(2**22), b"")
+    return sum(b"</v>" in row or b"</is>" in row for piece in pieces for row in piece.split(b"</row>")[:-1])
 
 
 def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | Problem]]:

@@ -47,6 +47,16 @@ def test_files_joined_end_to_end_are_read_whole(reading, format):
     assert (titles(found), found.problems) == (TITLES * 2, [])
 
 
+@every_format
+def test_a_file_that_is_read_in_several_pieces_loses_nothing(reading, format):
+    abstract = "It helped. " * 70_000 + "It helped 5"
+    found = reading(FILES[format].replace("It helped 5", abstract))
+    assert [(r.title, r.journal, r.abstract) for r in found.references] == [
+        (title, "Pond Medicine", f"{abstract}% of them.") for title in TITLES
+    ]
+    assert not found.problems
+
+
 @pytest.mark.parametrize("format", [format for format in FILES if "tagged" not in format])
 def test_a_file_cut_short_says_so(reading, format):
     found = reading(FILES[format][: FILES[format].rindex("helped")])

@@ -68,6 +68,13 @@ def test_other_archives_are_named(reading, data, cause):
         reading(data)
 
 
+def test_too_many_rows_are_refused_before_they_are_parsed(reading, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_RECORDS", 10)
+    monkeypatch.delattr(workbooks, "_split")
+    with pytest.raises(Unreadable, match="records"):
+        reading(workbook(Hits=[["Title"], *[["Tea"]] * 100]))
+
+
 def test_a_small_workbook_that_unpacks_past_the_limit_is_refused(reading, monkeypatch):
     data = workbook(Hits=[["Title"], *[["tea " * 5000 + str(n)] for n in range(20)]])
     monkeypatch.setattr(workbooks, "MAX_BYTES", 5 * len(data))
