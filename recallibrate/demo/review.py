@@ -35,13 +35,12 @@ def create() -> str:
     project.exclude_terms = ["children", "adolescents", "infants", "review", "survey", "case series"]
     project.save()
 
-    invented = studies.invent(RECORDS)
-    ris = "".join(write_ris((reference, {}) for reference, _ in invented))
+    invented = {reference.title: (reference, reason) for reference, reason in studies.invent(RECORDS)}
+    ris = "".join(write_ris((reference, {}) for reference, _ in invented.values()))
     receive(member, ContentFile(ris.encode(), name="invented-search.ris"))
     _work("files")
-    ids = list(Record.objects.of(project).order_by("position").values_list("pk", flat=True))
-    reasons = {record: reason for record, (_, reason) in zip(ids, invented, strict=True)}
-    share = share_for(ids, project.seed, SAMPLE)
+    reasons = {record: invented[title][1] for record, title in Record.objects.of(project).values_list("pk", "title")}
+    share = share_for(sorted(reasons), project.seed, SAMPLE)
     change_rules(member, f"Ordered a random sample of {SAMPLE} records.", sample_share=share)
 
     while project.decisions.count() < READ:
