@@ -6,7 +6,7 @@ from scipy.special import nbdtrik
 
 from calibration.fit import Forecast
 from calibration.review import Floats
-from calibration.threshold import RISK, SLACK
+from calibration.threshold import SLACK
 
 
 def missed_quantile(level: float, mean: ArrayLike, spread: ArrayLike) -> Floats:
@@ -21,8 +21,7 @@ def recall(found: ArrayLike, missed: ArrayLike) -> Floats:
 
 
 def lower_bounds(forecast: Forecast) -> Floats:
-    left = forecast.reading[-1] - forecast.reading
-    return recall(forecast.found, np.minimum(missed_quantile(1 - RISK, forecast.missed, forecast.spread), left))
+    return recall(forecast.found, forecast.most_missed)
 
 
 def reading_needed(forecast: Forecast, target: float) -> int:

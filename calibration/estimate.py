@@ -1,15 +1,16 @@
-"""How many includes are still unread, from how they have thinned out with depth. See docs/methods.md.
+"""Each record's chance of being an include, from its depth, and so the includes still unread. See docs/methods.md.
 
 The log-odds of an include are a broken line in the normal score of depth. The decisions fix the part that has been
-read; beyond it the slopes stay uncertain, and that uncertainty widens the bound.
+read; beyond it the slopes stay close to their prior.
 """
 
 import numpy as np
 from scipy.special import expit, ndtri
 
+from calibration import tail
 from calibration.fit import Forecast, Places
 from calibration.logistic import Normal, posterior
-from calibration.review import Bools, Floats, Review
+from calibration.review import Bools, Floats, Ints, Review
 from calibration.triage import likeliest_first
 
 KNOTS = np.array([0.02, 0.1, 0.25, 0.5])  # Depths at which the slope may change.
@@ -19,7 +20,7 @@ SHARED = 0.5  # The correlation of the slopes: a ranking that is poor near the t
 LEVEL, LEVEL_SD = -3.0, 3.0  # Log-odds at a normal score of 1.
 GROUP_SD = 0.5  # Of the shift in log-odds for records with no abstract.
 FEWEST = 3  # Includes, and excludes, before there is an estimate.
-STEPS = 80
+STEPS = 50
 
 
 def estimate(places: Places, review: Review, no_abstract: Bools) -> tuple[Floats, Forecast]:
@@ -30,7 +31,16 @@ def estimate(places: Places, review: Review, no_abstract: Bools) -> tuple[Floats
     line = posterior(inputs[seen], label, _prior())
     odds = inputs @ line.mean
     left = likeliest_first(review, places.depth)
-    forecast = _forecast(fitted, inputs[left], expit(odds[left]), line, int(review.included.sum()))
+    p = expit(odds[left])
+    # Steps are finest at first, where the stop is decided.
+    reading = np.unique(np.ceil(np.linspace(0, 1, STEPS) ** 2 * len(left)).astype(int))
+    gained = np.r_[0, p.cumsum()][reading]
+    most = len(left) - reading
+    if fitted:
+        most = tail.missed_at_most(_tallies(places, review, left, p, reading), int(places.counts.sum()))
+    pull = (p * (1 - p)) @ inputs[left]
+    spread = np.sqrt(pull @ np.linalg.solve(line.precision, pull)) / max(gained[-1], 1e-9)
+    forecast = Forecast(fitted, reading, review.included.sum() + gained, gained[-1] - gained, most, float(spread))
     odds[seen] = _left_out(inputs[seen], label, line)
     return expit(odds) if fitted else np.full(len(odds), np.nan), forecast
 
@@ -54,14 +64,19 @@ def _left_out(inputs: Floats, label: Bools, line: Normal) -> Floats:
     return np.asarray(odds - variance * (label - p) / (1 - variance * p * (1 - p)))
 
 
-def _forecast(fitted: bool, inputs: Floats, p: Floats, line: Normal, found: int) -> Forecast:
-    """Reading both finds includes and narrows the line. Steps are finest at first, where the stop is decided."""
-    reading = np.unique(np.ceil(np.linspace(0, 1, STEPS) ** 2 * len(p)).astype(int))
-    blocks = np.split(np.arange(len(p)), reading[1:])
-    pulls = inputs * (p * (1 - p))[:, None]
-    missed = np.cumsum([p[block].sum() for block in blocks][::-1])[::-1]
-    gradient = np.cumsum([pulls[block].sum(axis=0) for block in blocks][::-1], axis=0)[::-1]
-    learned = np.array([pulls[block].T @ inputs[block] for block in blocks])
-    precision = line.precision + np.cumsum(learned, axis=0) - learned
-    variance = np.sum(gradient * np.linalg.solve(precision, gradient[..., None])[..., 0], axis=1)
-    return Forecast(fitted, reading, found + missed[0] - missed, missed, np.sqrt(variance) / np.maximum(missed, 1e-9))
+def _tallies(places: Places, review: Review, left: Ints, p: Floats, reading: Ints) -> tail.Tallies:
+    """The review now, and as it is expected to be after each amount of `reading` from the records `left`."""
+    edges = tail.edges(int(places.counts.sum()))
+    shape = len(reading), len(edges) - 1
+    step = np.zeros(len(places.depth), int)
+    step[left] = np.searchsorted(reading, np.arange(len(left)), side="right")
+    cell = step * shape[1] + np.searchsorted(edges, places.depth * edges[-1], side="right") - 1
+
+    def so_far(weight: Floats | Bools) -> Floats:
+        counts = np.bincount(cell[places.counts], weight[places.counts], shape[0] * shape[1])
+        return counts.reshape(shape).cumsum(axis=0)
+
+    included = review.included.astype(float)
+    included[left] = p
+    read = so_far(~review.passed)
+    return tail.Tallies(read, so_far(included), read[-1] - read)

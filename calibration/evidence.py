@@ -44,7 +44,7 @@ def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, dra
     return Evidence(
         kind=rules.stop,
         found=found,
-        recall=float(recall(found, forecast.missed[0])) if estimated or not left else None,
+        recall=max(float(recall(found, forecast.missed[0])), lower or 0) if estimated or not left else None,
         lower=lower,
         supports=reached and not (rules.stop == "estimate" and rules.target >= 1 and left),
         waiting=int((required & review.unread | review.unsettled).sum()),

@@ -69,7 +69,8 @@ class Forecast:
     reading: Ints
     found: Floats
     missed: Floats
-    spread: Floats  # The uncertainty of `missed`, as a share of it.
+    most_missed: Ints  # The 95% upper bound.
+    spread: float  # The uncertainty of today's `missed`, as a share of it.
 
 
 @dataclass(frozen=True)
