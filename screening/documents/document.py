@@ -1,6 +1,7 @@
 """A full text, whatever file it came from."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 
@@ -35,6 +36,11 @@ class Place:
     start: int
     end: int
 
+    @property
+    def anchor(self) -> str:
+        """The id of its block or cell on a page."""
+        return f"b{self.block}" if self.cell is None else f"b{self.block}-c{self.cell}"
+
 
 @dataclass(frozen=True)
 class Document:
@@ -45,11 +51,19 @@ class Document:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Document":
-        """The inverse of `dataclasses.asdict`."""
         blocks = (
             Block(**block | {"cells": tuple(Cell(**cell) for cell in block["cells"])}) for block in stored["blocks"]
         )
-        return cls(**stored | {"blocks": tuple(blocks)})
+        return cls(tuple(blocks), stored["title"], stored["doi"], stored["scanned"])
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
 
     def text_at(self, block: int, cell: int | None) -> str:
         return self.blocks[block].text if cell is None else self.blocks[block].cells[cell].text
+
+    def texts(self) -> Iterator[tuple[int, int | None, str]]:
+        """Every block's text and every cell's, with where it is."""
+        for index, block in enumerate(self.blocks):
+            yield index, None, block.text
+            yield from ((index, position, cell.text) for position, cell in enumerate(block.cells))

@@ -1,0 +1,34 @@
+"""Sections and captions, for files that do not mark them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from screening.documents.document import Block
+from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
+
+
+def outlined(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    done: list[Block] = []
+    path: list[str] = []
+    for block in blocks:
+        if block.kind == "table":
+            block = replace(block, text=_take_caption(done))
+        elif FIGURE_CAPTION.match(block.text):
+            block = replace(block, kind="figure")
+        heading = block.kind == "heading" and not TABLE_CAPTION.match(block.text)
+        if heading:
+            path = [] if MAIN_HEADING.fullmatch(block.text) else [name for name in path if MAIN_HEADING.fullmatch(name)]
+        done.append(replace(block, section=" / ".join(path)))
+        if heading:
+            path.append(block.text)
+    return tuple(done)
+
+
+def _take_caption(before: list[Block]) -> str:
+    """The label may have a line of its own."""
+    for back in (1, 2):
+        last = before[-back:]
+        if last and TABLE_CAPTION.match(last[0].text) and all(block.kind != "table" for block in last):
+            del before[-back:]
+            return " ".join(block.text for block in last)
+    return ""
