@@ -14,10 +14,9 @@ from calibration.review import Bools, Floats, Ints, Review
 from calibration.triage import likeliest_first
 
 KNOTS = np.array([0.02, 0.1, 0.25, 0.5])  # Depths at which the slope may change.
-SLOPES = np.array([1, 2.5, 2.5, 2.5, 1.25])  # Expected before any decision, from the top down.
-SLOPE_SD = 1.0
-SHARED = 0.5  # The correlation of the slopes: a ranking that is poor near the top is likely poor further down.
-LEVEL, LEVEL_SD = -3.0, 3.0  # Log-odds at a normal score of 1.
+SLOPES = np.array([0.5, 1.5, 2.5, 2.5, 1.75])  # Expected before any decision, from the top down.
+SLOPE_SD = np.array([1.5, 1.5, 1.2, 0.8, 0.6])
+LEVEL, LEVEL_SD = -2.5, 2.0  # Log-odds at a normal score of 1.
 GROUP_SD = 0.5  # Of the shift in log-odds for records with no abstract.
 FEWEST = 3  # Includes, and excludes, before there is an estimate.
 STEPS = 50
@@ -52,9 +51,7 @@ def _inputs(depth: Floats, no_abstract: Bools) -> Floats:
 
 
 def _prior() -> Normal:
-    covariance = np.diag(np.r_[np.full(len(SLOPES), (1 - SHARED) * SLOPE_SD**2), LEVEL_SD**2, GROUP_SD**2])
-    covariance[: len(SLOPES), : len(SLOPES)] += SHARED * SLOPE_SD**2
-    return Normal(np.r_[SLOPES, LEVEL, 0], np.linalg.inv(covariance))
+    return Normal(np.r_[SLOPES, LEVEL, 0], np.diag(np.r_[SLOPE_SD, LEVEL_SD, GROUP_SD] ** -2))
 
 
 def _left_out(inputs: Floats, label: Bools, line: Normal) -> Floats:

@@ -31,7 +31,7 @@ def place(features: Features, review: Review, rules: Rules, previous: Fit | None
 def _seat(features: Features, review: Review, rules: Rules, places: Places) -> tuple[Places, float | None]:
     unread = np.flatnonzero(review.unread)
     text = np.where(review.unread, text_score(features, review, -places.depth, rules.seed), places.text)
-    score, llm_share = fuse(text, review)
+    score, llm_share = fuse(text, features.no_abstract, review)
     # A newcomer may be as good as any record, so newcomers bring seats from top to bottom.
     newcomers, counts = review.unread & ~places.counts, review.unread | places.counts
     depth = places.depth.copy()
