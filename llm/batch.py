@@ -24,7 +24,7 @@ PAGE = 100
 ENDPOINT = "/v1/chat/completions"
 TAG = "recallibrate"
 
-NO_API = "This server has no Batch API. Start the run without it."
+NO_API = "This server has no Batch API. Cancel the run, and start one without it."
 GONE = "The provider does not have this batch or its results. It may have deleted them, or the key may have changed."
 ENDINGS = {
     "completed": "",
@@ -51,6 +51,11 @@ class Status:
     cause: str
 
 
+def require_api(client: Client) -> None:
+    with _explained(NO_API):
+        client.retrying(lambda: client.get("/batches", Batches, limit=1))
+
+
 def submit(client: Client, criteria: Criteria, records: Iterable[tuple[int, str, str]], tag: str) -> Submitted:
     """Takes as many of the records (id, title, abstract) as fit. Store the tag first, and use it for no other batch."""
     with _explained(NO_API), TemporaryFile() as file:
@@ -58,7 +63,7 @@ def submit(client: Client, criteria: Criteria, records: Iterable[tuple[int, str,
         if not record_ids:
             raise ValueError("A batch needs at least one record that fits.")
         # Some servers store files but run no batches. They are sent no records.
-        client.retrying(lambda: client.get("/batches", Batches, limit=1))
+        require_api(client)
         uploaded = client.retrying(lambda: client.post("/files", Stored, {"purpose": "batch"}, file))
         return Submitted(_create(client, uploaded.id, tag), record_ids)
 
@@ -200,6 +205,6 @@ def _explained(if_not_found: str) -> Iterator[None]:
     try:
         yield
     except NotFound:
-        raise Halted(if_not_found) from None
+        raise NotFound(if_not_found) from None
     except Unscorable:
         raise Halted("The server refused the batch as a whole, as too large or for its content.") from None

@@ -1,6 +1,7 @@
 """Requests to one OpenAI-compatible server, with time-outs and retries."""
 
 import copy
+import math
 import random
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -12,10 +13,11 @@ import httpx2
 import openai
 from pydantic import BaseModel, HttpUrl, ValidationError
 
-from llm.errors import Halted
-from llm.failures import RateLimited, Transient, failure, unreadable
+from llm.errors import Halted, Unavailable
+from llm.failures import RateLimited, Transient, Wasted, failure, unreadable
 from llm.pacing import Pace
-from llm.replies import Completion, Models
+from llm.prompt import CHARACTERS_PER_TOKEN
+from llm.replies import Completion, Models, Usage
 
 CONNECT_SECONDS = 5
 FIRST_BACKOFF_SECONDS = 1.0
@@ -94,7 +96,9 @@ class Client:
 
     def complete(self, messages: list[Any], options: Mapping[str, Any]) -> Completion:
         """One chat completion. `options` are sent as they are."""
-        return self.retrying(lambda: self.post("/chat/completions", Completion, self.body(messages, options)))
+        completion = self.retrying(lambda: self.post("/chat/completions", Completion, self.body(messages, options)))
+        completion.usage = completion.usage or _estimated_usage(messages, completion)
+        return completion
 
     def models(self) -> list[str]:
         return [model.id for model in self.retrying(lambda: self.get("/models", Models)).data or []]
@@ -111,7 +115,8 @@ class Client:
                 attempt += 1
                 if attempt >= self._attempts:
                     cause = f"{error} Tried {attempt + excused} times." if attempt > 1 else str(error)
-                    raise Halted(cause, may_be_record=error.may_be_record) from None
+                    kind = Halted if isinstance(error, Wasted) else Unavailable
+                    raise kind(cause, may_be_record=error.may_be_record) from None
                 self._closed.wait(wait)
                 # Losing the race for a rate limit to other threads is no reason to halt them all.
                 if isinstance(error, RateLimited) and self._answered > answered and excused < MOST_EXCUSED:
@@ -156,7 +161,7 @@ class Client:
         backoff = FIRST_BACKOFF_SECONDS * 2**attempt * random.uniform(0.75, 1)
         wait = backoff if error.wait is None else error.wait
         if wait > LONGEST_WAIT_SECONDS:
-            raise Halted(f"{error} Try again in {wait / 60:.0f} minutes.") from None
+            raise Unavailable(f"{error} It asks for a wait of {wait / 60:.0f} minutes.", wait) from None
         if isinstance(error, RateLimited):
             self.pace.refused(sent_at, error.wait)
         return wait
@@ -178,13 +183,21 @@ class Client:
             raise failure(error.status_code, error.response.text, error.response.headers, self.key) from None
         except openai.APITimeoutError:
             cause = "The server did not answer in time. It may be busy, or still loading the model."
-            raise Transient(cause, may_be_record=True) from None
+            raise Wasted(cause, may_be_record=True) from None
         except (openai.APIConnectionError, httpx2.RequestError) as error:
             secure = "SSL" in str(error.__cause__)
             advice = (
                 "Check its certificate, and that it uses https" if secure else "Check the address, and that it is up"
             )
             raise Transient(f"The server could not be reached, or hung up. {advice}.", may_be_record=True) from None
+
+
+def _estimated_usage(messages: list[Any], completion: Completion) -> Usage:
+    """Counted as free, the answers of a server that reports no usage would never reach a spending cap."""
+    read = sum(len(str(message["content"])) for message in messages)
+    written = len(completion.choices[0].message.content or "")
+    tokens_in, tokens_out = (math.ceil(characters / CHARACTERS_PER_TOKEN) for characters in (read, written))
+    return Usage(prompt_tokens=tokens_in, completion_tokens=tokens_out)
 
 
 def _checked_url(text: str) -> str:

@@ -17,6 +17,14 @@ class Rejected(Halted):
         self.complaint = complaint
 
 
+class Unavailable(Halted):
+    """An outage or a rate limit that outlasted the retries. It may pass by itself, in `wait` seconds or more."""
+
+    def __init__(self, message: str, wait: float = 0, *, may_be_record: bool = False) -> None:
+        super().__init__(message, may_be_record=may_be_record)
+        self.wait = wait
+
+
 class NotFound(Halted):
     """The server has nothing at the path that was asked for."""
 

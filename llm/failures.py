@@ -31,6 +31,10 @@ class RateLimited(Transient):
     """A 429 that asks us to slow down."""
 
 
+class Wasted(Transient):
+    """The server may have done the work and charged for it, so no run keeps trying unattended."""
+
+
 def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Halted | Unscorable:
     """The error to raise for an HTTP status other than success."""
     complaint = without_key(_complaint(body), key)[:LONGEST_QUOTE]
@@ -66,7 +70,7 @@ def unreadable(body: str, key: str) -> Halted:
         return Halted(f"The server answered with a web page, not as an API. {CHECK_ADDRESS}")
     start = without_key(_complaint(body), key)[:LONGEST_QUOTE]
     cause = f"The server's reply is not the JSON of an OpenAI-compatible API: “{start}”. {CHECK_ADDRESS}"
-    return Transient(cause, may_be_record=True)
+    return Wasted(cause, may_be_record=True)
 
 
 def without_key(text: str, key: str) -> str:

@@ -1,7 +1,8 @@
 """Several agents decide on one record. They supply the evidence, and code holds them to it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -46,14 +47,28 @@ class Deliberation:
     opinions: list[Opinion]
 
 
+class Adjourned(Halted):
+    """A `halt` after some agents had answered. Pass their `opinions` back as `heard`, to pay for them once."""
+
+    def __init__(self, halt: Halted, opinions: list[Opinion]) -> None:
+        super().__init__(str(halt))
+        self.halt, self.opinions = halt, opinions
+
+
 def deliberate(
-    clients: Mapping[Role, Client], criteria: Criteria, title: str, abstract: str, screener_probability: float | None
+    clients: Mapping[Role, Client],
+    criteria: Criteria,
+    title: str,
+    abstract: str,
+    screener_probability: float | None,
+    heard: Sequence[Opinion] = (),
 ) -> Deliberation:
     """Raises Unscorable, with all the tokens spent, or Halted. A record that breaks a working server is Unscorable.
 
     The agents never see the screener's probability, which only bears on the rating.
     """
-    sitting = _Sitting(clients, criteria, split_criteria(criteria), title, abstract)
+    earlier = {opinion.role: opinion for opinion in heard}
+    sitting = _Sitting(clients, criteria, split_criteria(criteria), title, abstract, earlier)
     if not sitting.listed:
         raise Halted("The panel needs a review question or criteria.")
     findings = sitting.assess()
@@ -81,6 +96,7 @@ class _Sitting:
     listed: list[Criterion]
     title: str
     abstract: str
+    heard: dict[Role, Opinion]
     opinions: list[Opinion] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
     completions: list[tuple[Role, Completion]] = field(default_factory=list)
@@ -137,13 +153,17 @@ class _Sitting:
         """`seconding` is agreeing with the assessor's exclusion, which has its quote already."""
         include = not (seconding or _excluding(findings))
         confidence: Confidence = "low" if include and would_exclude else said["confidence"]
-        tries = [completion for asked, completion in self.completions if asked == role]
-        model = tries[-1].model or self.clients[role].connection.model
+        if tries := [completion for asked, completion in self.completions if asked == role]:
+            model, raw = tries[-1].model or self.clients[role].connection.model, self._raw(role)
+        else:
+            model, raw = self.heard[role].model, self.heard[role].raw
         argument = said.get("argument", "").strip()
-        self.opinions.append(Opinion(role, model, include, confidence, argument, *_spent(tries), self._raw(role)))
+        self.opinions.append(Opinion(role, model, include, confidence, argument, *_spent(tries), raw))
         self.answers += reported(role, include, findings, argument)
 
     def _ask(self, role: Role) -> dict[str, Any]:
+        with suppress(KeyError, ValueError):
+            return structured.read(self.heard[role].raw, panel_prompts.schema(role, self.listed))
         try:
             try:
                 return self._read(role, self._complete(role, REMINDER))
@@ -152,6 +172,8 @@ class _Sitting:
         except Unscorable as error:
             spent = _spent([completion for _, completion in self.completions])
             raise Unscorable(f"The {role} gave no usable answer. {error}", error.raw, *spent) from None
+        except Halted as error:
+            raise (Adjourned(error, self.opinions) if self.opinions else error) from None
 
     def _complete(self, role: Role, reminder: str) -> Completion:
         client, schema = self.clients[role], panel_prompts.schema(role, self.listed)

@@ -4,9 +4,10 @@ import math
 import time
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
+from django.utils import timezone
 
-from llm.errors import Halted
+from llm.errors import Halted, Unavailable
 from llm.panel_prompts import ROLES
 from screening.ai import batches, deliberating
 from screening.ai.answering import Screening
@@ -20,11 +21,15 @@ from screening.models import Deliberation, Run
 
 BATCH_POLL_SECONDS = 30
 TICK_SECONDS = 0.5
+REFIT_SECONDS = 10
+# In an outage. A batch alone may be silent for a day.
+SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, GIVE_UP_SECONDS = 60, 3600, 2 * 24 * 3600
 
 
 def ask(claim: Claim) -> None:
     run = claim.project.runs.get(pk=claim.subject)
     running = claim.project.runs.filter(pk=run.pk, state=Run.State.RUNNING, started_at=run.started_at)
+    running.exclude(cause="").update(cause="")
     try:
         if run.batch and not batches.collect(run, claim):
             claim.come_back(BATCH_POLL_SECONDS)
@@ -34,8 +39,19 @@ def ask(claim: Claim) -> None:
         elif wanted:
             running.update(state=Run.State.DONE)
     except Halted as error:
-        running.update(state=Run.State.PAUSED, cause=str(error))
+        if not isinstance(error, Unavailable) or (silence := _silence(run)) + error.wait > GIVE_UP_SECONDS:
+            running.update(state=Run.State.PAUSED, cause=str(error))
+        elif running.update(cause=str(error)):
+            # Waiting as long again as it has been silent doubles each wait.
+            claim.come_back(max(min(silence, LONGEST_WAIT_SECONDS), SHORTEST_WAIT_SECONDS, error.wait))
     request_refit(claim.project)
+
+
+def _silence(run: Run) -> float:
+    """The seconds since the run last got anywhere."""
+    kinds = run.answers.all(), Deliberation.objects.filter(answer__run=run, again=False)
+    latest = max(replies.aggregate(at=Max("created_at", default=run.started_at))["at"] for replies in kinds)
+    return float((timezone.now() - max(latest, run.started_at)).total_seconds())
 
 
 def _turn(claim: Claim, run: Run, running: QuerySet[Run]) -> bool:
@@ -81,13 +97,17 @@ def _send(
     def slots() -> int:
         nonlocal wanted, next_tick
         if time.monotonic() >= next_tick:
-            wanted = running.exists() and not (done > progress[0] and claim.turn_is_over)
+            wanted = running.exists() and not (done > progress[0] and claim.must_give_way)
             next_tick = time.monotonic() + TICK_SECONDS
             claim.report(done, total)
             for line in used:
                 line.share_pace()
         return min(line.slots for line in used) if wanted else 0
 
+    next_refit = time.monotonic() + REFIT_SECONDS
     for replies in dispatch(tasks, slots, budget):
         store(run, replies)
         done += len(replies)
+        if replies and time.monotonic() >= next_refit:
+            request_refit(claim.project)
+            next_refit = time.monotonic() + REFIT_SECONDS

@@ -4,15 +4,14 @@ import uuid
 from itertools import islice
 
 from llm import batch
-from llm.errors import Halted
+from llm.errors import Halted, NotFound
 from screening.ai.answering import Screening
-from screening.ai.dispatch import CAP_REACHED
 from screening.ai.identity import SCREENER
 from screening.ai.lines import lines
-from screening.ai.plans import BATCH_DISCOUNT
+from screening.ai.plans import BATCH_DISCOUNT, CAP_REACHED
 from screening.ai.storing import store
 from screening.jobs.running import Claim
-from screening.models import Record, Run
+from screening.models import Endpoint, Record, Run
 
 CHUNK = 200
 
@@ -27,6 +26,7 @@ def submit(screening: Screening, ids: list[int], budget: float) -> None:
     for start in range(0, len(cached), CHUNK):
         store(run, cached[start : start + CHUNK])
     if wanted:
+        batch.require_api(screening.line.client)  # Or no later turn could rule out that the batch was made.
         # The tag is stored first, so that after a kill the batch is found again and not paid for twice.
         tag = uuid.uuid4().hex
         sent = {"tag": tag, "id": None, "agent": run.agents[SCREENER]}
@@ -38,8 +38,21 @@ def submit(screening: Screening, ids: list[int], budget: float) -> None:
 
 def collect(run: Run, claim: Claim) -> bool:
     """Store the results of the run's batch if it has ended. False while it is still out."""
+    try:
+        return _collect(run, claim)
+    except NotFound as error:
+        if run.state != Run.State.CANCELLED:  # The right key may yet fetch what was paid for.
+            raise Halted(f"{error} Restore the key and resume, or cancel the run to give the batch up.") from None
+        _remember(run, None)
+        return True
+
+
+def _collect(run: Run, claim: Claim) -> bool:
     assert run.batch
-    with lines({SCREENER: run.batch["agent"]}) as opened:
+    sender = run.batch["agent"]
+    # An endpoint that was removed and added again has the same address and model, or this would be another run.
+    kept = Endpoint.objects.filter(pk=sender["endpoint"]).exists()
+    with lines({SCREENER: sender if kept else run.agents[SCREENER]}) as opened:
         screening, client = Screening(run, opened[SCREENER]), opened[SCREENER].client
         batch_id = run.batch["id"] or batch.find(client, run.batch["tag"])
         if batch_id is None:  # It never reached the provider.

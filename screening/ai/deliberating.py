@@ -7,31 +7,33 @@ from functools import partial
 
 from llm import panel, panel_prompts, prompt
 from llm.errors import Unscorable
+from llm.findings import split_criteria
 from llm.panel_prompts import ROLES
-from screening.ai.dispatch import Task
+from screening.ai.dispatch import Task, Unfinished
 from screening.ai.identity import digest
 from screening.ai.lines import Line
 from screening.ai.plans import awaiting_panel, panel_spending
 from screening.ai.storing import copy_of, known
 from screening.models import Answer, Deliberation, Record, Run
+from screening.pilot.sample import pilot_ids
 
 CHUNK = 50
+ADJOURNED = "The panel was interrupted. It goes on from there when the run does."
 
 
 def waiting(run: Run) -> list[int]:
-    """The ids of the answers that the panel has yet to take, in the order that they came."""
     answers = run.answers.filter(record__in=Record.objects.of(run.project))
-    again = answers.filter(deliberation__again=True) if run.mode != Run.Mode.SCREENER else answers.none()
-    return sorted(pk for some in (again, awaiting_panel(answers, run.mode)) for pk in some.values_list("pk", flat=True))
+    return awaiting_panel(answers, run.mode, set(pilot_ids(run.project)) if run.pilot_only else None)
 
 
 def tasks(run: Run, lines: dict[str, Line], ids: list[int]) -> Iterator[Task]:
     criteria = prompt.Criteria(*run.criteria.texts)
     endpoints = [lines[role].endpoint for role in ROLES]
     agents = [(endpoint.base_url, endpoint.model) for endpoint in endpoints]
+    listed = [criterion.text for criterion in split_criteria(criteria)]  # The screener's digest ignores line breaks.
     for start in range(0, len(ids), CHUNK):
-        answers = run.answers.filter(pk__in=ids[start : start + CHUNK]).select_related("record").order_by("pk")
-        asked = {answer: digest(answer.digest, agents, panel_prompts.VERSION) for answer in answers}
+        answers = run.answers.filter(pk__in=ids[start : start + CHUNK]).select_related("record", "deliberation")
+        asked = {each: digest(each.digest, agents, listed, panel_prompts.VERSION) for each in answers.order_by("pk")}
         cache = known(Deliberation, asked.values())
         for answer, key in asked.items():
             if key in cache:
@@ -45,8 +47,13 @@ def _ask(lines: dict[str, Line], criteria: prompt.Criteria, answer: Answer, key:
     assert answer.probability is not None
     result = Deliberation(answer_id=answer.pk, digest=key, prompt_version=panel_prompts.VERSION)
     clients, record, began = {role: lines[role].client for role in ROLES}, answer.record, time.monotonic()
+    earlier, halt = getattr(answer, "deliberation", None), None
+    heard = [panel.Opinion(**each) for each in earlier.opinions] if earlier and earlier.digest == key else []
     try:
-        said = panel.deliberate(clients, criteria, record.title, record.abstract, answer.probability)
+        said = panel.deliberate(clients, criteria, record.title, record.abstract, answer.probability, heard)
+    except panel.Adjourned as error:
+        result.cause, result.again, result.opinions, halt = ADJOURNED, True, [*map(asdict, error.opinions)], error.halt
+        spent = [(opinion.role, opinion.input_tokens, opinion.output_tokens) for opinion in error.opinions]
     except Unscorable as error:
         result.cause, spent = str(error), [(ROLES[0], error.input_tokens, error.output_tokens)]
     else:
@@ -58,4 +65,6 @@ def _ask(lines: dict[str, Line], criteria: prompt.Criteria, answer: Answer, key:
         result.output_tokens += tokens_out
         result.cost += lines[role].endpoint.cost(tokens_in, tokens_out)
     result.seconds = time.monotonic() - began
+    if halt:
+        raise Unfinished(result, halt)
     return result

@@ -6,16 +6,24 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from llm.errors import Halted
+from screening.ai.plans import CAP_REACHED
 from screening.models.ai import Reply
 
 MOST_THREADS = 256
 GATHER_SECONDS = 0.008  # Replies that come close together share one write to the disk.
-CAP_REACHED = "It has reached its spending cap."
 
 
 class Task(NamedTuple):
     call: Callable[[], Reply]
     expected_cost: float
+
+
+class Unfinished(Exception):
+    """A task was halted part-way. `reply` holds what had been paid for."""
+
+    def __init__(self, reply: Reply, halt: Halted) -> None:
+        super().__init__(halt)
+        self.reply, self.halt = reply, halt
 
 
 def dispatch(tasks: Iterator[Task], slots: Callable[[], int], budget: float) -> Iterator[list[Reply]]:
@@ -44,6 +52,9 @@ def dispatch(tasks: Iterator[Task], slots: Callable[[], int], budget: float) -> 
                 del in_flight[future]
                 try:
                     replies.append(future.result())
+                except Unfinished as error:
+                    replies.append(error.reply)
+                    halt = error.halt
                 except Halted as error:
                     halt = error
             budget -= sum(reply.cost for reply in replies if not reply.cached)

@@ -1,10 +1,11 @@
 """A run as the lead means it, and what it would send and cost."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Avg, Count, QuerySet
+from django.db.models import Avg, Count, Q, QuerySet
 from django.db.models.functions import Length
 
 from llm import panel_prompts, prompt
@@ -15,6 +16,7 @@ from screening.pilot.sample import pilot_ids, share_for_pilot
 BATCH_DISCOUNT = 0.5
 ASSUMED_ESCALATED = 0.2
 ANSWER_TOKENS = 5
+CAP_REACHED = "It has reached its spending cap."
 
 
 def screener_spending(
@@ -71,12 +73,12 @@ class Plan:
         records = Record.objects.of(self.project)
         size = records.aggregate(count=Count("pk"), length=Avg(Length("title") + Length("abstract"), default=0))
         answers = Answer.objects.filter(run__project=self.project, run__scorer=self.scorer, record__in=records)
-        if self.pilot:
-            ids = set(pilot_ids(self.project, self.pilot_share))
+        ids = set(pilot_ids(self.project, self.pilot_share)) if self.pilot else None
+        if ids is not None:
             new = len(ids.difference(answers.values_list("record", flat=True)))
         else:
             new = min(size["count"] - answers.count(), self.count or size["count"])
-        return new, awaiting_panel(answers, self.mode).count(), size["length"]
+        return new, len(awaiting_panel(answers, self.mode, ids)), size["length"]
 
     @property
     def records(self) -> int:
@@ -104,11 +106,13 @@ class Plan:
     @property
     def seal(self) -> str:
         """Comes back with the Start button, to be sure that this is the plan that the lead saw."""
-        return digest(self.agents, self.scorer, self.mode, self.records, self.cap, self.batched)
+        return digest(self.agents, self.scorer, self.mode, self.records, self.deliberations, self.cap, self.batched)
 
 
-def awaiting_panel(answers: QuerySet[Answer], mode: str) -> QuerySet[Answer]:
-    waiting = answers.filter(cause="", deliberation=None)
+def awaiting_panel(answers: QuerySet[Answer], mode: str, pilot: Collection[int] | None) -> list[int]:
+    """The ids of the answers that the panel has yet to take, oldest first; in a pilot, only of its records."""
     if mode == Run.Mode.SCREENER:
-        return waiting.none()
-    return waiting if mode == Run.Mode.PANEL else waiting.filter(escalates=True)
+        return []
+    new = Q(cause="", deliberation=None) & (Q() if mode == Run.Mode.PANEL else Q(escalates=True))
+    waiting = answers.filter(new | Q(deliberation__again=True)).order_by("pk").values_list("pk", "record")
+    return [pk for pk, record in waiting if pilot is None or record in pilot]

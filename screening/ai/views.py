@@ -11,6 +11,7 @@ from llm import prompt
 from screening.ai import runs
 from screening.ai.forms import CapForm, PlanForm, first_plan
 from screening.ai.identity import current_run, staleness
+from screening.ai.plans import CAP_REACHED
 from screening.jobs.requests import unfinished
 from screening.models import Deliberation, Endpoint, Job, Member, Project, Record, Run, StoredFit
 from screening.projects.access import for_leads, for_members, page
@@ -62,6 +63,7 @@ def _figures(project: Project, run: Run) -> dict[str, Any]:
         for row in replies.exclude(cause="").values_list("cause").annotate(Count("pk")).order_by("-pk__count")
     ]
     endpoints = Endpoint.objects.filter(pk__in=[agent["endpoint"] for agent in run.agents.values()])
+    capped = run.cause == CAP_REACHED
     return {
         "stale": staleness(project, run),
         "totals": run.answers.aggregate(scored=Count("probability"), cached=Count("pk", filter=Q(cached=True))),
@@ -69,7 +71,9 @@ def _figures(project: Project, run: Run) -> dict[str, Any]:
         "failed": sum(count for _, count in failures),
         "failures": failures[:10],
         "priced": all(endpoint.priced for endpoint in endpoints),
-        "cap_left": None if run.cap is None else round(max(run.cap - run.cost, 0), 4),
+        # What is left of a cap that was reached buys nothing, so as much again is offered.
+        "cap_offered": None if run.cap is None else round(run.cap if capped else max(run.cap - run.cost, 0), 4),
+        "capped": capped,
     }
 
 

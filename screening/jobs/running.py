@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 5
 TURN_SECONDS = 10
+MOST_TURNS_IN_A_ROW = 6
 
 _claims: set[uuid.UUID] = set()
 
@@ -46,6 +47,15 @@ class Claim:
     def turn_is_over(self) -> bool:
         """Long work goes in turns, so that one project cannot keep the workers from another."""
         return time.monotonic() - self._began > TURN_SECONDS
+
+    @property
+    def must_give_way(self) -> bool:
+        """For work that is slow to wind down: it keeps its worker for some more turns, unless another job needs one."""
+        if not self.turn_is_over:
+            return False
+        waiting = Job.objects.filter(wanted=True, claim=None).exclude(not_before__gt=timezone.now())
+        long = time.monotonic() - self._began > MOST_TURNS_IN_A_ROW * TURN_SECONDS
+        return long or waiting.exclude(kind=Job.Kind.REFIT).exists()
 
     def come_back(self, after_seconds: float = 0) -> None:
         """Someone who has asked for the job meanwhile is not kept waiting."""

@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 
 from llm.client import Client
-from llm.errors import Halted, Unscorable
+from llm.errors import Halted, Unavailable, Unscorable
 from tests.llm.conftest import KEY, ask
 from tests.llm.scripted import Reply, ScriptedServer, answer, error, in_turn
 
@@ -125,7 +125,7 @@ def test_retry_after_is_honoured(server, client, waits, headers, seconds):
 
 def test_a_long_retry_after_halts_and_says_when_to_return(server, client):
     server.script = in_turn(error(429, retry_after=formatdate(time.time() + 3610, usegmt=True)))
-    with pytest.raises(Halted, match="60 minutes"):
+    with pytest.raises(Unavailable, match="60 minutes"):
         ask(client)
 
 

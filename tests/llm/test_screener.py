@@ -45,10 +45,12 @@ def test_a_dialect_replaces_the_usual_options(server, connection):
     assert set(server.requests[0].body) == {"model", "messages", "logprobs", "max_completion_tokens"}
 
 
-def test_a_server_may_leave_out_usage_and_the_model(server, client):
+def test_a_server_may_leave_out_the_model_and_its_usage_is_then_estimated(server, client):
     server.script = in_turn(replace(answer(0.7), body={"choices": answer(0.7).body["choices"]}, fitted=None))
     found = ask(client)
-    assert (found.model, found.input_tokens, found.output_tokens) == (MODEL, 0, 0)
+    characters = sum(len(message["content"]) for message in server.requests[0].body["messages"])
+    assert (found.model, found.output_tokens) == (MODEL, 2)
+    assert characters / 5 < found.input_tokens < characters / 4
 
 
 @pytest.mark.parametrize(

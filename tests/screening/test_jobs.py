@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from calibration import embeddings
 from screening.jobs import kinds, running, sweep
-from screening.jobs.requests import request_refit
+from screening.jobs.requests import request_job, request_refit
 from screening.models import Job
 from tests.screening.team import STUDIES, ris, work
 
@@ -37,6 +37,16 @@ def test_a_job_asked_for_while_it_runs_goes_again_afterwards_and_never_beside_it
     running.run(job.pk)
     running.run(job.pk)
     assert len(calls) == 2
+
+
+def test_work_that_is_slow_to_wind_down_gives_way_early_only_to_a_job_that_waits(job, monkeypatch):
+    monkeypatch.setattr(running, "TURN_SECONDS", 1e-9)
+    claim = running.Claim(job)
+    assert claim.must_give_way
+    monkeypatch.setattr(running, "MOST_TURNS_IN_A_ROW", 1e12)
+    assert not claim.must_give_way
+    request_job(job.project, Job.Kind.IMPORT)
+    assert claim.must_give_way
 
 
 def test_a_lost_message_is_sent_again(job):

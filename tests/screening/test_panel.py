@@ -83,6 +83,20 @@ def test_a_panel_that_fails_leaves_the_record_to_a_person_until_a_retry_works(le
     assert [role for role, _ in roles(server)] == ["assessor", "challenger"]
 
 
+def test_a_panel_that_is_halted_part_way_pays_for_each_agent_once(lead, pair, endpoint, server):
+    server.vet = lambda request: request.role == "challenger" and scripted.error(429, "insufficient_quota")
+    lead.start_run(endpoint, mode="escalation")
+    assert "out of credit" in lead.text("ai")
+    assert (lead.fit.lane[1], Run.objects.get().input_tokens) == (Lane.DOUBTFUL, 3 * scripted.INPUT_TOKENS)
+    lead.steer("resume")
+    work()
+    server.vet = lambda request: None
+    lead.steer("resume")
+    assert "The LLM panel would exclude this" in lead.text("screen")
+    assert [role for role, _ in roles(server)].count("assessor") == 1
+    assert Run.objects.values_list("state", "input_tokens").get() == ("done", 4 * scripted.INPUT_TOKENS)
+
+
 def test_the_whole_panel_runs_against_llama_server(lead, site_admin, llama_server):
     lead.upload(("search.ris", ris(STUDIES[:2])))
     lead.start_run(site_admin.add_endpoint(llama_server, concurrency=1), mode="panel")

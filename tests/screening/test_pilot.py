@@ -3,7 +3,7 @@ import re
 import pytest
 
 from calibration.sampling import calibration_sample, pilot_sample
-from screening.models import Answer, Record
+from screening.models import Answer, Deliberation, Record
 from tests.llm import scripted
 from tests.screening.team import QUESTION, eligible, work
 
@@ -63,3 +63,12 @@ def test_its_records_stay_out_of_the_sample_and_the_validation(lead, records, pi
     page = lead.text("confidence")
     assert "leaving out the pilot" in page
     assert f'All</th><td class="number">{len(records) - 60}<' in page
+
+
+def test_a_pilot_after_a_full_run_sends_only_its_own_records_to_the_panel(lead, records, endpoint):
+    lead.start_run(endpoint)
+    work()
+    assert "panel taking 10 records" in lead.text("plan-run", screener=endpoint.pk, mode="panel", count=10, pilot=True)
+    lead.start_run(endpoint, 10, pilot="True", mode="panel")
+    work()
+    assert Deliberation.objects.count() == 10

@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import numpy as np
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from calibration.fit import Lane
 from llm import prompt
@@ -71,15 +74,35 @@ def test_an_empty_quota_pauses_the_run_and_it_resumes(lead, records, endpoint, s
     assert len(server.requests) == len(records) - 30
 
 
-def test_one_record_that_breaks_the_server_does_not_halt_the_run_but_an_outage_does(lead, endpoint, server):
+def test_a_run_sits_out_an_outage_but_not_one_record_that_breaks_the_server(lead, endpoint, server):
     lead.upload(("a.csv", b"title\nPoison\nFine\n"))
     server.script = lambda record: scripted.error(500)
     lead.start_run(endpoint)
-    work()
-    assert (Run.objects.get().state, Answer.objects.count()) == ("paused", 0)
+    assert "The run is waiting for the server" in lead.text("ai")
+    assert not Answer.objects.exists()
     server.script = lambda record: scripted.error(500) if "Poison" in record else scripted.answer(0.5)
-    lead.start_run(endpoint)
+    Job.objects.update(not_before=None)
     assert lead.fit.review.unscorable.tolist() == [True, False]
+    assert Run.objects.values_list("state", "cause").get() == ("done", "")
+
+
+def test_a_run_waits_as_long_as_a_daily_limit_asks_and_pauses_after_days_of_silence(lead, endpoint, server):
+    lead.upload(("a.csv", b"title\nOne\n"))
+    server.script = lambda record: scripted.error(429, retry_after=5 * 3600)
+    lead.start_run(endpoint)
+    work()
+    assert round((Job.objects.get(kind="llm").not_before - timezone.now()) / timedelta(hours=1)) == 5
+    Run.objects.update(started_at=timezone.now() - timedelta(days=2))
+    Job.objects.update(not_before=None)
+    assert "The run paused itself" in lead.text("ai")
+
+
+def test_a_run_does_not_go_on_alone_paying_for_replies_that_it_cannot_read(lead, endpoint, server, monkeypatch):
+    monkeypatch.setattr("llm.client.FIRST_BACKOFF_SECONDS", 0)
+    lead.upload(("a.csv", b"title\nOne\n"))
+    server.script = lambda record: scripted.Reply('{"choices": [')
+    lead.start_run(endpoint)
+    assert "The run paused itself" in lead.text("ai")
 
 
 def test_a_record_that_cannot_be_scored_goes_to_a_person_and_is_never_excluded(lead, records, endpoint, server):
@@ -113,6 +136,7 @@ def test_a_run_stops_short_of_its_cap_and_goes_on_when_that_is_raised(lead, reco
     assert "A cap needs prices" in lead.text("plan-run", screener=endpoint.pk, mode="screener", cap=1)
     lead.start_run(priced, cap=0.5)
     assert "reached its spending cap" in lead.text("ai")
+    assert 'step="any" value="0.5"' in lead.text("ai")
     assert 0.4 < Run.objects.get().cost <= 0.5
     lead.steer("resume")
     work()
@@ -165,6 +189,47 @@ def test_a_batch_costs_half_and_what_it_left_undone_is_sent_again(lead, records,
     work()
     assert (Answer.objects.count(), len(server.batches.made), server.batches.files) == (30, 2, {})
     assert (Run.objects.get().state, Run.objects.get().cost) == ("done", pytest.approx(0.15))
+
+
+def test_a_server_without_batches_can_still_be_used_without_them(lead, records, endpoint, server):
+    server.batches = None
+    lead.start_run(endpoint, 5, batched="on")
+    assert "no Batch API" in lead.text("ai")
+    assert "A batch is with" not in lead.text("ai")
+    lead.steer("cancel")
+    lead.start_run(endpoint, 5)
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 5
+
+
+def test_a_batch_that_the_provider_lost_is_given_up_only_by_cancelling(lead, records, endpoint, server):
+    server.batches.hold = True
+    lead.start_run(endpoint, 5, batched="on")
+    work()
+    server.batches.made.clear()
+    Job.objects.update(not_before=None)
+    work()
+    lead.steer("resume")
+    assert "cancel the run to give the batch up" in lead.text("ai")
+    assert not server.batches.made
+    lead.steer("cancel")
+    work()
+    lead.start_run(endpoint, 5)
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 5
+
+
+def test_a_batch_is_collected_through_an_endpoint_that_was_added_again(lead, site_admin, records, endpoint, server):
+    server.batches.hold = True
+    lead.start_run(endpoint, 5, batched="on")
+    work()
+    endpoint.delete()
+    lead.steer("cancel")
+    work()
+    server.batches.finish()
+    again = site_admin.add_endpoint(server.base_url)
+    server.requests.clear()
+    lead.start_run(again, 5)
+    assert (~np.isnan(lead.fit.review.llm)).sum() == 5
+    assert not any(request.role for request in server.requests)
 
 
 def test_a_run_over_100_records_works_against_llama_server(lead, site_admin, llama_server):
