@@ -1,13 +1,16 @@
 from screening.models.accounts import User
 from screening.models.ai import Answer, Deliberation, Endpoint, Run
-from screening.models.decisions import Decision, Finish, Hold
+from screening.models.decisions import Bulk, Decision, Finish, Hold, Tag
 from screening.models.jobs import Job
-from screening.models.projects import Criteria, Event, Invitation, Member, Project
-from screening.models.records import Pair, Record, Status, Upload
+from screening.models.projects import Criteria, Event, Invitation, Member, Mode, Project, Stage
+from screening.models.records import Pair, Record, Status, Study, Upload
 from screening.models.scoring import Embedding, StoredFit
+from screening.models.texts import Assessment, FullText
 
 __all__ = [
     "Answer",
+    "Assessment",
+    "Bulk",
     "Criteria",
     "Decision",
     "Deliberation",
@@ -15,16 +18,21 @@ __all__ = [
     "Endpoint",
     "Event",
     "Finish",
+    "FullText",
     "Hold",
     "Invitation",
     "Job",
     "Member",
+    "Mode",
     "Pair",
     "Project",
     "Record",
     "Run",
+    "Stage",
     "Status",
     "StoredFit",
+    "Study",
+    "Tag",
     "Upload",
     "User",
 ]

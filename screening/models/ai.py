@@ -64,7 +64,7 @@ class Run(Spending):
     model = models.CharField(max_length=200)
     method = models.CharField(max_length=20, choices=Method)
     prompt_version = models.CharField(max_length=50)
-    criteria = models.ForeignKey(Criteria, models.PROTECT, related_name="+")
+    criteria = models.ForeignKey(Criteria, models.RESTRICT, related_name="+")
 
     # What the lead agreed to: who is asked, about how many records of which uploads, for how much.
     agents = models.JSONField()  # By role: the endpoint's id, address, model and method.

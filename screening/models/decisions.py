@@ -3,8 +3,39 @@ from typing import Any
 from django.db import models
 
 from screening.models.accounts import User
-from screening.models.projects import Project
+from screening.models.projects import Mode, Project, Stage
 from screening.models.records import Record
+
+
+class Tag(models.Model):
+    """The team's own label. Tags are shared, and are no votes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=200)
+    records = models.ManyToManyField(Record, related_name="tags")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="tag_named_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Bulk(models.Model):
+    """One action on many records: the decisions that point to it, or a tag given or taken."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="bulks")
+    token = models.UUIDField(unique=True)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    text = models.TextField()  # Names the choice, so it is as secret as a vote.
+    tag = models.ForeignKey(Tag, models.CASCADE, null=True, related_name="+")
+    tagged = models.JSONField(default=list)  # Ids of the records that it gave the tag to,
+    untagged = models.JSONField(default=list)  # and of those that it took it from.
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Decision(models.Model):
@@ -14,16 +45,21 @@ class Decision(models.Model):
         INCLUDE = "include"
         EXCLUDE = "exclude"
         MAYBE = "maybe"
+        UNRETRIEVED = "unretrieved", "Not retrieved"
         UNDO = "undo"
 
     token = models.UUIDField(unique=True)  # Made with the form, so that sending it twice counts once.
-    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions")
-    record = models.ForeignKey(Record, models.PROTECT, related_name="decisions")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="decisions")
+    record = models.ForeignKey(Record, models.RESTRICT, related_name="decisions")
     reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
-    choice = models.CharField(max_length=10, choices=Choice)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.ABSTRACT)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.SINGLE)  # The stage's, when it was made.
+    choice = models.CharField(max_length=12, choices=Choice)
+    ai_vote = models.CharField(max_length=12, blank=True)  # What the AI made of the record before anyone had decided.
+    bulk = models.ForeignKey(Bulk, models.RESTRICT, null=True, related_name="decisions")  # No evidence for stopping.
     reason = models.CharField(max_length=200, blank=True)
     note = models.TextField(max_length=10_000, blank=True)
-    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undo")
+    undoes = models.OneToOneField("self", models.RESTRICT, null=True, related_name="undo")
     overrules = models.JSONField(default=list)  # The ids of the decisions that a lead saw, and settled with this one.
     # Made in another tool and brought along by `reviewer`: it trains the model, but is no evidence for stopping.
     imported = models.BooleanField(default=False)

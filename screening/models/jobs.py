@@ -15,6 +15,9 @@ class Job(models.Model):
         REFIT = "refit", "Ranking the records"
         EMBED = "embed", "Adding sentence embeddings"
         LLM = "llm", "Scoring with the LLM"
+        TEXTS = "texts", "Reading full texts"
+        ASSESS = "assess", "Checking full texts with the LLM"
+        DELETE = "delete", "Deleting the project"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)

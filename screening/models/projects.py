@@ -13,6 +13,17 @@ def usual_reasons() -> list[str]:
     return ["Wrong population", "Wrong intervention", "Wrong comparator", "Wrong outcome", "Wrong study design"]
 
 
+class Stage(models.TextChoices):
+    ABSTRACT = "abstract", "Title and abstract"
+    TEXT = "text", "Full text"
+
+
+class Mode(models.TextChoices):
+    SINGLE = "single", "One reviewer"
+    DUAL = "dual", "Two blind reviewers"
+    AI = "ai", "One reviewer, with the AI as the second"
+
+
 class Project(models.Model):
     class Order(models.TextChoices):
         DOUBTFUL = "doubtful", "Doubtful first"
@@ -27,6 +38,10 @@ class Project(models.Model):
     reasons = models.JSONField(default=usual_reasons)
     include_terms = models.JSONField(default=list)
     exclude_terms = models.JSONField(default=list)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.SINGLE)
+    text_mode = models.CharField(max_length=10, choices=Mode, default=Mode.SINGLE)
+    second_votes_only = models.BooleanField(default=False)  # The queue starts no record, so that the stage can end.
+    archived = models.BooleanField(default=False)
     target = models.FloatField(default=0.95)
     order = models.CharField(max_length=20, choices=Order, default=Order.DOUBTFUL)
     stop = models.CharField(max_length=20, choices=Stop, default=Stop.ESTIMATE)
@@ -51,6 +66,13 @@ class Project(models.Model):
     @property
     def criteria(self) -> "Criteria":
         return self.criteria_versions.latest("pk")
+
+    @property
+    def verdicts_hidden(self) -> bool:
+        return self.hide_verdicts or self.mode == Mode.AI
+
+    def mode_of(self, stage: str) -> str:
+        return self.text_mode if stage == Stage.TEXT else self.mode
 
 
 class Criteria(models.Model):

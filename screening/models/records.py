@@ -1,17 +1,21 @@
 import dataclasses
 import uuid
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from django.db import models
 
 from screening.models.accounts import User
-from screening.models.projects import Project
+from screening.models.projects import Project, Stage
 from screening.references.reference import Reference
+
+if TYPE_CHECKING:
+    from screening.models.texts import FullText
 
 REFERENCE_FIELDS = [field.name for field in dataclasses.fields(Reference)]
 
 
-def stored_name(upload: "Upload", filename: str) -> str:
+def stored_name(upload: "Upload | FullText", filename: str) -> str:
     """The user's file name is only ever text: it plays no part in a path."""
     return f"{upload.project_id}/{uuid.uuid4().hex}"
 
@@ -29,6 +33,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     source = models.CharField(max_length=200, blank=True)
     searched_on = models.DateField(null=True, blank=True)
+    earlier = models.BooleanField(default=False)  # It belongs to the previous version of an updated review.
     file = models.FileField(upload_to=stored_name)
     digest = models.CharField(max_length=64)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
@@ -50,12 +55,30 @@ class Upload(models.Model):
 
 class Status(models.TextChoices):
     UNREAD = "unread", "Unread"
+    PENDING = "pending", "Awaiting a second vote"
     INCLUDE = "include", "Included"
     EXCLUDE = "exclude", "Excluded"
     MAYBE = "maybe", "Maybe"
     CONFLICT = "conflict", "Conflict"
     PASSED = "passed", "Passed on unread"
     DUPLICATE = "duplicate", "Duplicate"
+    UNRETRIEVED = "unretrieved", "Not retrieved"  # At full text only.
+
+
+SOUGHT = [Status.INCLUDE, Status.PASSED]
+DISPUTED = [Status.MAYBE, Status.CONFLICT]
+# The fields of a record that say how it stands in each stage.
+STATUS_FIELD: dict[str, str] = {Stage.ABSTRACT: "status", Stage.TEXT: "text_status"}
+DECISION_FIELD: dict[str, str] = {Stage.ABSTRACT: "decision", Stage.TEXT: "text_decision"}
+
+
+class Study(models.Model):
+    """Joins the records that report one study. A record without one is a study of its own."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
+
+    def __str__(self) -> str:
+        return f"Study {self.pk}"
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
@@ -66,6 +89,18 @@ class RecordQuerySet(models.QuerySet["Record"]):
     def of(self, project: Project) -> "RecordQuerySet":
         """The records to screen."""
         return self.imported(project).exclude(status=Status.DUPLICATE)
+
+    def sought(self, project: Project) -> "RecordQuerySet":
+        """The records at full text. `text_status` means nothing on any other."""
+        return self.imported(project).filter(status__in=SOUGHT)
+
+    def included(self, project: Project) -> "RecordQuerySet":
+        """The reports in the review."""
+        return self.sought(project).filter(text_status=Status.INCLUDE)
+
+    def standing_at(self, project: Project, stage: str, statuses: Collection[str]) -> "RecordQuerySet":
+        records = self.sought(project) if stage == Stage.TEXT else self.imported(project)
+        return records.filter(**{f"{STATUS_FIELD[stage]}__in": statuses})
 
     def with_duplicates(self, ids: Collection[int]) -> "RecordQuerySet":
         return self.filter(models.Q(pk__in=ids) | models.Q(duplicate_of__in=ids))
@@ -78,10 +113,13 @@ class RecordQuerySet(models.QuerySet["Record"]):
 class Record(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="records", db_index=False)
     position = models.IntegerField()
-    duplicate_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
-    # `status` and `decision` sum up its decisions and its duplicates'; screening.queue.settling keeps them true.
-    status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
+    duplicate_of = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
+    # These four sum up its decisions and its duplicates'; screening.queue.settling keeps them true.
+    status = models.CharField(max_length=12, choices=Status, default=Status.UNREAD)
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    text_status = models.CharField(max_length=12, choices=Status, default=Status.UNREAD)
+    text_decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    study = models.ForeignKey(Study, models.SET_NULL, null=True, related_name="reports")
     words = models.TextField()  # What a search looks through: each word once, without case or accents.
     title = models.TextField()
     abstract = models.TextField()
@@ -102,6 +140,9 @@ class Record(models.Model):
 
     def __str__(self) -> str:
         return self.title or "(No title)"
+
+    def status_in(self, stage: str) -> str:
+        return self.text_status if stage == Stage.TEXT else self.status
 
     @property
     def reference(self) -> Reference:

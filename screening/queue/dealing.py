@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from screening.models import Hold, Member, Project, Record, Status, StoredFit
-from screening.queue.entries import Entry
+from screening.models import Hold, Member, Mode, Record, Status, StoredFit
+from screening.queue.entries import LANES, SECOND_VOTE, Entry
 
 HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
@@ -36,10 +36,13 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     }
     # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
     candidates = {record: mine[record] for record in hand if record in mine} | mine
-    candidates |= {record: entry for record, entry in entries.items() if record not in mine and record not in taken}
+    if project.mode == Mode.DUAL:
+        candidates |= {entry.record: entry for entry in _second_votes(member, but={*taken, *mine, *unsent})}
+    if not project.second_votes_only:
+        candidates |= {pk: entry for pk, entry in entries.items() if pk not in candidates and pk not in taken}
 
     kept, new = set[int](), list[Entry]()
-    for entry in _still_open(project, [entry for entry in candidates.values() if entry.record not in unsent]):
+    for entry in _still_open(member, [entry for entry in candidates.values() if entry.record not in unsent], mine):
         if entry.record in hand and entry.record in mine:
             kept.add(entry.record)
         elif len(kept) + len(new) >= HAND:
@@ -59,10 +62,22 @@ def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
     return held.reviewer_id == member.user_id
 
 
-def _still_open(project: Project, entries: list[Entry]) -> Iterator[Entry]:
+def _second_votes(member: Member, *, but: Collection[int]) -> Iterator[Entry]:
+    """Those that have waited longest, each on the card that its first reviewer saw."""
+    pending = Record.objects.imported(member.project).filter(status=Status.PENDING).exclude(pk__in=but)
+    firsts = pending.exclude(decision__reviewer=member.user_id).order_by("decision")
+    for record, decision, served in firsts.values_list("pk", "decision", "decision__entry")[:HAND]:
+        entry = Entry(*served) if served and Entry(*served).lane in LANES.values() else Entry(record, SECOND_VOTE)
+        yield entry._replace(record=record, after=decision)
+
+
+def _still_open(member: Member, entries: list[Entry], mine: Collection[int]) -> Iterator[Entry]:
     """The head is as old as the last refit, so people may have decided some of it since."""
     for start in range(0, len(entries), LOOKAHEAD):
         chunk = entries[start : start + LOOKAHEAD]
-        records = Record.objects.of(project).filter(pk__in=[entry.record for entry in chunk])
-        current = set(records.exclude(status=Status.PASSED).values_list("pk", "decision"))
-        yield from (entry for entry in chunk if (entry.record, entry.after) in current)
+        records = Record.objects.of(member.project).filter(pk__in=[entry.record for entry in chunk])
+        rows = records.exclude(status=Status.PASSED).values_list("pk", "decision", "status", "decision__reviewer")
+        current = {(pk, decision) for pk, decision, _, _ in rows}
+        # A card in the hand stays there when someone else casts the first of two votes on it.
+        half = {pk for pk, _, status, by in rows if pk in mine and status == Status.PENDING and by != member.user_id}
+        yield from (entry for entry in chunk if (entry.record, entry.after) in current or entry.record in half)

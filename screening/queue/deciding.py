@@ -1,16 +1,25 @@
-"""Saving decisions. A decision that arrives is always stored, whatever has happened to its record meanwhile."""
+"""Saving decisions. One on an abstract is always stored, whatever has happened to its record meanwhile."""
 
-from collections.abc import Sequence
+import uuid
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from screening.jobs.requests import request_refit
-from screening.models import Decision, Hold, Member, Record
+from screening.models import Decision, Hold, Member, Record, Stage, Status
+from screening.models.records import DISPUTED, SOUGHT
+from screening.queue.ai_votes import ai_votes
+from screening.queue.blinding import OPEN
 from screening.queue.dealing import hold
 from screening.queue.entries import RETURNED, Entry
-from screening.queue.settling import settle
+from screening.queue.settling import KEPT, histories, settle, standing_decisions
 from screening.recall.finishing import reopen
+
+
+class Refused(Exception):
+    """The cause, for the reviewer."""
 
 
 @transaction.atomic
@@ -20,62 +29,95 @@ def decide(
     token: UUID,
     record: int,
     choice: str,
+    stage: str = Stage.ABSTRACT,
     reason: str = "",
     note: str = "",
     seconds: float | None = None,
     overrules: Sequence[int] = (),
 ) -> Decision:
-    """Raises Record.DoesNotExist if the record is not the project's."""
+    """A vote; or a lead's ruling, with the ids of the decisions that they saw.
+
+    Raises Record.DoesNotExist if the record is not the project's, and Refused if the stage does not allow the choice.
+    """
     kept = _lock(member, record)
     if repeat := member.project.decisions.filter(token=token).first():
         return repeat
+    _check(kept, stage, choice, reason)
     held = Hold.objects.filter(record=record, reviewer=member.user_id)
+    entry = held.values_list("entry", flat=True).first() if stage == Stage.ABSTRACT else None
     decision = Decision.objects.create(
         token=token,
         project_id=member.project_id,
         record_id=record,
         reviewer_id=member.user_id,
+        stage=stage,
+        mode=member.project.mode_of(stage),
         choice=choice,
+        ai_vote=ai_votes(member.project, stage, [kept], Entry(*entry) if entry else None)[kept],
         reason=reason if choice == Decision.Choice.EXCLUDE else "",
         note=note,
-        overrules=list(overrules),
-        entry=held.values_list("entry", flat=True).first(),
+        overrules=_overruled(member, kept, stage, overrules) if overrules else [],
+        entry=entry,
         seconds=seconds,
     )
-    held.delete()
-    _settle(member, kept)
+    if entry:
+        held.delete()
+    resettle(member, [kept], refit=stage == Stage.ABSTRACT)
     return decision
 
 
 @transaction.atomic
-def undo(member: Member, *, token: UUID) -> Decision | None:
-    """Take back the reviewer's latest decision, hand them its record, and return the decision."""
+def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decision | None:
+    """Take back the reviewer's latest decision in the stage, hand them its record, and return the decision."""
     Member.objects.select_for_update().get(pk=member.pk)
-    own = member.project.decisions.filter(reviewer=member.user_id, imported=False)
+    own = member.project.decisions.filter(reviewer=member.user_id, stage=stage, imported=False, bulk=None)
     if repeat := own.filter(token=token).first():
         return repeat.undoes
     last = own.filter(undoes=None, undo=None).order_by("pk").last()
     if last is None:
         return None
     kept = _lock(member, last.record_id)
-    Decision.objects.create(
-        token=token,
-        project_id=member.project_id,
-        record_id=last.record_id,
-        reviewer_id=member.user_id,
-        choice=Decision.Choice.UNDO,
-        undoes=last,
-    )
-    _settle(member, kept)
-    Hold.objects.filter(record=kept).delete()
-    remaining = Record.objects.values_list("decision", flat=True).get(pk=kept)
-    hold(member, served_as(last)._replace(after=remaining), returned=True)
+    _undoing(member, last, token).save()
+    resettle(member, [kept], refit=stage == Stage.ABSTRACT)
+    if stage == Stage.ABSTRACT:
+        Hold.objects.filter(record=kept).delete()
+        remaining = Record.objects.values_list("decision", flat=True).get(pk=kept)
+        hold(member, served_as(last)._replace(after=remaining), returned=True)
     return last
+
+
+@transaction.atomic
+def withdraw(member: Member, decisions: QuerySet[Decision]) -> int:
+    """Take back many decisions, whoever made them. Returns how many."""
+    made = list(decisions.filter(undoes=None, undo=None).annotate(kept=KEPT).only("project", "record", "stage"))
+    if made:
+        Decision.objects.bulk_create((_undoing(member, each, uuid.uuid4()) for each in made), 500)
+        resettle(member, {each.kept for each in made})
+    return len(made)
+
+
+def resettle(member: Member, records: Collection[int], *, refit: bool = True) -> None:
+    if settle(records):
+        reopen(member.project, member.user, "a decision was changed")
+    if refit:
+        request_refit(member.project)
 
 
 def served_as(decision: Decision) -> Entry:
     record = decision.record.duplicate_of_id or decision.record_id
     return Entry(*decision.entry)._replace(record=record) if decision.entry else Entry(record, RETURNED)
+
+
+def _undoing(member: Member, decision: Decision, token: UUID) -> Decision:
+    return Decision(
+        token=token,
+        project_id=member.project_id,
+        record_id=decision.record_id,
+        reviewer_id=member.user_id,
+        stage=decision.stage,
+        choice=Decision.Choice.UNDO,
+        undoes=decision,
+    )
 
 
 def _lock(member: Member, record: int) -> int:
@@ -84,7 +126,26 @@ def _lock(member: Member, record: int) -> int:
     return records.values_list("duplicate_of", flat=True).get(pk=record) or record
 
 
-def _settle(member: Member, record: int) -> None:
-    if settle([record]):
-        reopen(member.project, member.user, "a decision was changed")
-    request_refit(member.project)
+def _check(record: int, stage: str, choice: str, reason: str) -> None:
+    unretrieved = choice == Decision.Choice.UNRETRIEVED
+    if stage == Stage.ABSTRACT:
+        if unretrieved:
+            raise Refused("Only a full text can be marked as not retrieved.")
+        return
+    status, text_status = Record.objects.values_list("status", "text_status").get(pk=record)
+    if status not in SOUGHT:
+        raise Refused("This record is not at full text, as its title and abstract are not included.")
+    if choice == Decision.Choice.EXCLUDE and not reason.strip():
+        raise Refused("An exclusion at full text needs a reason.")
+    if unretrieved and text_status not in (Status.UNREAD, Status.UNRETRIEVED):
+        raise Refused("Someone has decided on this full text, so it was retrieved.")
+
+
+def _overruled(member: Member, record: int, stage: str, seen: Sequence[int]) -> list[int]:
+    """No ruling can stand in for a second vote, and a lead's plain change of mind is no ruling."""
+    status = Record.objects.only("status", "text_status").get(pk=record).status_in(stage)
+    if not member.is_lead or status in (*OPEN, Status.UNRETRIEVED):
+        return []
+    standing = standing_decisions(histories(Decision.objects.all(), [record])[record, stage])
+    own = all(each.reviewer_id == member.user_id and not (each.overrules or each.imported) for each in standing)
+    return [] if own and status not in DISPUTED else [each.pk for each in standing if each.pk in seen]

@@ -7,6 +7,7 @@ from calibration.fit import Fit, Lane, Rating
 from screening.models import Project
 
 SECOND_LOOK = "second_look"
+SECOND_VOTE = "second_vote"
 RETURNED = "returned"
 
 LANE_NAMES = {
@@ -16,6 +17,7 @@ LANE_NAMES = {
     "random": "Random draw",
     "rest": "Beyond the target",
     SECOND_LOOK: "Second look",
+    SECOND_VOTE: "Second vote",
     RETURNED: "Returned",
 }
 LANES = {lane: lane.name.lower() for lane in Lane}
@@ -39,10 +41,20 @@ class Entry(NamedTuple):
     def lane_name(self) -> str:
         return LANE_NAMES[self.lane]
 
+    @property
+    def ai_vote(self) -> str:
+        """The LLM's verdict, or else the likelier choice. The threshold's verdict leans to include on purpose."""
+        if self.llm_verdict or self.probability is None or self.unscorable:
+            return self.llm_verdict
+        return "include" if self.probability >= 0.5 else "exclude"
+
+    @property
+    def without_verdict(self) -> "Entry":
+        return Entry(self.record, self.lane, unscorable=self.unscorable, after=self.after)
+
     def before_decision(self, project: Project) -> "Entry":
         """What may be seen of it by someone yet to decide. A random draw is evidence only if the AI cannot sway it."""
-        hidden = project.hide_verdicts or self.lane == "random"
-        return Entry(self.record, self.lane, unscorable=self.unscorable, after=self.after) if hidden else self
+        return self.without_verdict if project.verdicts_hidden or self.lane == "random" else self
 
 
 def entry_at(fit: Fit, at: int) -> Entry:

@@ -5,6 +5,8 @@ from django import forms
 from screening.models import Decision, Project
 from screening.validation import MAX_ID
 
+VOTES = [(choice.value, choice.label) for choice in map(Decision.Choice, ("include", "exclude", "maybe"))]
+
 
 class Ids(forms.CharField):
     """Record ids, separated by spaces."""
@@ -25,7 +27,7 @@ class UndoForm(forms.Form):
 class DecisionForm(forms.Form):
     token = forms.UUIDField()
     record = forms.IntegerField(min_value=1, max_value=MAX_ID)
-    choice = forms.ChoiceField(choices=[choice for choice in Decision.Choice.choices if choice[0] != "undo"])
+    choice = forms.ChoiceField(choices=VOTES)
     reason = forms.CharField(max_length=200, required=False)
     note = forms.CharField(max_length=20_000, required=False)  # The page allows 10,000; a line break may count twice.
     seconds = forms.FloatField(min_value=0, required=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from calibration.fit import Fit
-from screening.models import Decision, Project, Upload
+from screening.models import Decision, Project, Stage, Upload
 from screening.queue.settling import histories, standing_decisions
 from screening.records.rows import Row, chunks
 from screening.references.reference import Reference
@@ -43,9 +43,11 @@ def _original_names(project: Project) -> list[str]:
 
 def _screened(project: Project, fit: Fit | None, ids: Sequence[int]) -> Iterator[tuple[Reference, dict[str, str]]]:
     for rows in chunks(project, fit, ids):
-        history = histories([row.record.pk for row in rows if row.record.decision_id])
+        history = histories(
+            project.decisions.select_related("reviewer"), [row.record.pk for row in rows if row.record.decision_id]
+        )
         for row in rows:
-            yield row.record.reference, _values(row, standing_decisions(history[row.record.pk]))
+            yield row.record.reference, _values(row, standing_decisions(history[row.record.pk, Stage.ABSTRACT]))
 
 
 def _values(row: Row, decisions: list[Decision]) -> dict[str, str]:

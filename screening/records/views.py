@@ -8,9 +8,10 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from screening.ai.identity import current_run
-from screening.models import Member, Record
+from screening.models import Member, Record, Stage
 from screening.projects.access import for_members, page
 from screening.queue import deciding
+from screening.queue.blinding import visible
 from screening.queue.cards import Card
 from screening.queue.forms import SettleForm
 from screening.queue.settling import histories, standing_decisions
@@ -49,7 +50,7 @@ def record(request: HttpRequest, member: Member, record_id: int) -> HttpResponse
     if request.method == "POST" or found.duplicate_of_id:
         return redirect("record", project.pk, found.duplicate_of_id or record_id)
     [row] = rows(project, latest_fit(project), [record_id])
-    history = histories([record_id])[record_id]
+    history = histories(visible(member).select_related("reviewer"), [record_id])[record_id, Stage.ABSTRACT]
     standing = standing_decisions(history)
     own = next((each for each in standing if each.reviewer_id == member.user_id and not each.imported), None)
     return page(

@@ -13,14 +13,16 @@ from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop
 from screening.ai.identity import current_run
 from screening.ai.verdicts import verdicts
 from screening.jobs.running import Claim
-from screening.models import Project, Record, Run, Status, StoredFit
+from screening.models import Decision, Project, Record, Run, Status, StoredFit
 from screening.queue.head import head_of
+from screening.queue.settling import KEPT
 from screening.scoring.features import corpus
 from screening.scoring.fits import latest_fit, positions
 
 LABELS: dict[str, Label] = {
     Status.INCLUDE: Label.INCLUDE,
     Status.EXCLUDE: Label.EXCLUDE,
+    Status.PENDING: Label.UNSETTLED,
     Status.MAYBE: Label.UNSETTLED,
     Status.CONFLICT: Label.UNSETTLED,
     Status.PASSED: Label.PASSED,
@@ -56,6 +58,8 @@ def _review(project: Project, ids: Ints, run: Run | None) -> Review:
         rows = np.array([(pk, LABELS[status], decision or 0, bool(brought)) for pk, status, decision, brought in read])
         at = positions(ids, rows[:, 0])
         label[at[at >= 0]], turn[at[at >= 0]], imported[at[at >= 0]] = rows[at >= 0, 1:].T
+    in_bulk = Decision.objects.filter(bulk__project=project, undo=None)
+    imported |= np.isin(ids, list(in_bulk.values_list(KEPT, flat=True)))
     said = verdicts(run, ids)
     return Review(
         ids=ids,

@@ -3,7 +3,7 @@ import pytest
 from screening.models import User
 from screening.projects.changes import create_project
 from tests.llm.scripted import ScriptedServer
-from tests.screening.team import QUESTION, Person, ris
+from tests.screening.team import QUESTION, STUDIES, Person, ris
 
 
 @pytest.fixture
@@ -37,6 +37,13 @@ def records(lead):
     """The invented review, imported and ranked."""
     lead.upload(("search.ris", ris()))
     return lead.records()
+
+
+@pytest.fixture
+def few(lead):
+    """The ids of a dozen of its records."""
+    lead.upload(("search.ris", ris(STUDIES[:12])))
+    return [record.pk for record in lead.records()]
 
 
 @pytest.fixture

@@ -1,0 +1,27 @@
+"""Changing who screens a stage."""
+
+from django.db import transaction
+
+from screening.models import Member, Mode, Project, Record, Stage, Status
+from screening.models.records import STATUS_FIELD
+from screening.projects.changes import change_rules
+from screening.queue.settling import KEPT, settle
+from screening.recall.finishing import reopen
+
+
+@transaction.atomic
+def set_mode(member: Member, stage: str, mode: str) -> None:
+    """Votes keep the mode that they were cast under, so going back to it asks for their second again."""
+    project = member.project
+    if Project.objects.select_for_update().get(pk=project.pk).mode_of(stage) == mode:
+        return
+    fields = {"text_mode": mode} if stage == Stage.TEXT else {"mode": mode, "second_votes_only": False}
+    change_rules(member, f"Set {Stage(stage).label.lower()} screening to: {Mode(mode).label}.", **fields)
+    waiting = Record.objects.imported(project).filter(
+        **{f"{STATUS_FIELD[stage]}__in": [Status.PENDING, Status.CONFLICT]}
+    )
+    affected = set(waiting.values_list("pk", flat=True))
+    if mode != Mode.SINGLE:
+        affected.update(project.decisions.filter(stage=stage, mode=mode).values_list(KEPT, flat=True))
+    if settle(affected):
+        reopen(project, member.user, "some records need a second vote again")

@@ -1,0 +1,32 @@
+"""The AI's vote, which is stored with each person's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from screening.models import Assessment, Decision, Project, Record, Stage
+from screening.queue.entries import Entry, entry_at
+from screening.queue.settling import KEPT
+from screening.scoring.fits import latest_fit, positions
+
+
+def ai_votes(project: Project, stage: str, records: Sequence[int], served: Entry | None = None) -> dict[int, str]:
+    """Blank where it has none. Its first vote stands, as it has since learned from the person's."""
+    copies = Record.objects.with_duplicates(records)
+    earlier = Decision.objects.filter(record__in=copies, stage=stage, undoes=None).order_by("-pk")
+    first = dict(earlier.values_list(KEPT, "ai_vote"))
+    if stage == Stage.TEXT:
+        assessed = Assessment.objects.filter(text__record__in=copies, criteria=project.criteria).exclude(include=None)
+        rows = assessed.order_by("text").values_list("text__record__duplicate_of", "text__record", "include")
+        now = {kept or record: "include" if include else "exclude" for kept, record, include in rows}
+        return {record: first.get(record) or now.get(record, "") for record in records}
+    new = [record for record in records if record not in first]
+    return first | (dict.fromkeys(new, served.ai_vote) if served else _by_fit(project, new))
+
+
+def _by_fit(project: Project, records: list[int]) -> dict[int, str]:
+    fit = latest_fit(project) if records else None
+    if fit is None:
+        return dict.fromkeys(records, "")
+    places = positions(fit.review.ids, np.array(records)).tolist()
+    return {record: entry_at(fit, at).ai_vote if at >= 0 else "" for record, at in zip(records, places, strict=True)}
