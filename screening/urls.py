@@ -1,8 +1,6 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from screening import figures
-from screening.accounts import views as accounts
 from screening.ai import endpoints
 from screening.ai import views as ai
 from screening.confidence import views as confidence
@@ -68,11 +66,7 @@ urlpatterns = [
     path("projects/new/", projects.new_project, name="new-project"),
     path("projects/<int:project_id>/", include(project_patterns)),
     path("join/<str:token>/", team.join, name="join"),
-    path("setup/<str:token>/", accounts.setup, name="setup"),
-    path("enter/<int:user_id>/<str:token>/", accounts.enter, name="enter"),
-    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("", include("screening.accounts.urls")),
     path("endpoints/", endpoints.endpoints, name="endpoints"),
     path("endpoints/new/", endpoints.edit, name="new-endpoint"),
     path("endpoints/<int:endpoint_id>/", endpoints.edit, name="edit-endpoint"),

@@ -13,8 +13,8 @@ LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-
     order-sample borrow finish reopen"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
-OPEN = ["join", "setup", "enter", "sign-in"]
-SIGNED_IN = ["projects", "new-project", "sign-out", "password"]
+OPEN = ["join"]
+SIGNED_IN = ["projects", "new-project"]
 ARGUMENTS = {"name": "curves", "extension": "svg"}
 
 
