@@ -15,7 +15,7 @@ ELIGIBLE_TEXTS = [(reference.title, reference.abstract) for reference, reason in
 def knowing(record):
     """A scripted LLM that stands in for a good one."""
     known = any(title in record and abstract in record for title, abstract in ELIGIBLE_TEXTS)
-    return scripted.answer((0.8 if known else 0.1) + len(record) % 17 / 100)
+    return scripted.answer((0.95 if known else 0.005) + len(record) % 17 / 1000)
 
 
 def decisions(person):

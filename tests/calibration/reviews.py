@@ -1,0 +1,26 @@
+"""Invented reviews whose includes are as easy or as hard to find as a test needs."""
+
+import numpy as np
+from scipy import sparse
+
+from calibration.features import Features, standard
+from calibration.review import Label, Review
+
+
+def invent(records=400, includes=40, separation=3.0, seed=0):
+    """Features and the true labels. At a separation of 0 the text says nothing."""
+    chance = np.random.default_rng(seed)
+    truth = chance.permutation(np.arange(records) < includes).astype(int)
+    dense = chance.normal(size=(records, 4))
+    dense[:, 0] += separation * truth
+    match = standard(dense[:, 0] + chance.normal(size=records))
+    terms = sparse.csr_array((records, 1), dtype=np.float32)
+    return Features(terms, dense.astype(np.float32) / 3, match, np.zeros(records, bool)), truth
+
+
+def review_of(truth, read=(), **more):
+    count, read = len(truth), np.asarray(read, int)
+    label, turn, no = np.full(count, Label.UNREAD), np.zeros(count, int), np.zeros(count, bool)
+    label[read], turn[read] = truth[read], 1 + np.arange(len(read))
+    fields = {"ids": np.arange(count), "label": label, "turn": turn, "llm": np.full(count, np.nan), "imported": no}
+    return Review(**fields | {"unscorable": no, "agents_include": no, "agents_rating": np.full(count, -1)} | more)

@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration import storage
+from calibration.fit import Lane
+from calibration.outlook import outlook
+from calibration.refit import refit
+from calibration.review import Label, Rules
+from calibration.simulation import screen
+from tests.calibration.reviews import invent, review_of
+
+FEATURES, TRUTH = invent()
+
+
+def first_fit(when, rules=None, llm=None):
+    return next(fit for fit, _ in screen(FEATURES, TRUTH, rules or Rules(), llm, growth=0.1) if when(fit))
+
+
+@pytest.fixture(scope="module")
+def midway():
+    return first_fit(lambda fit: fit.review.settled.sum() > 50)
+
+
+@pytest.fixture(scope="module")
+def done():
+    return first_fit(lambda fit: fit.evidence.can_finish)
+
+
+def relabelled(fit, at, label, **more):
+    labels = fit.review.label.copy()
+    labels[at] = label
+    return refit(FEATURES, replace(fit.review, label=labels, **more), fit.rules, fit)
+
+
+def test_before_any_decision_every_record_is_doubtful_and_none_has_a_probability():
+    fit = refit(FEATURES, review_of(TRUTH), Rules(), None)
+    assert (fit.lane == Lane.DOUBTFUL).all()
+    assert np.isnan(fit.probability).all()
+    assert fit.queue.tolist() == np.argsort(-FEATURES.match).tolist()
+
+
+def test_the_queue_holds_each_unread_record_once_lane_by_lane(midway):
+    assert sorted(midway.queue) == np.flatnonzero(midway.review.unread).tolist()
+    assert (np.diff(midway.lane[midway.queue]) >= 0).all()
+    assert {Lane.DOUBTFUL, Lane.BELOW, Lane.REST} <= set(midway.lane[midway.queue])
+
+
+def test_the_estimate_is_never_under_its_own_bound(midway, done):
+    assert midway.evidence.lower < midway.evidence.recall < 1
+    assert done.evidence.lower <= done.evidence.recall
+
+
+def test_a_higher_target_never_costs_less_and_100_percent_costs_everything(midway):
+    costs = [outlook(midway, target).to_read for target in (0.5, 0.8, 0.9, 0.95, 0.99, 1)]
+    assert costs == sorted(costs)
+    assert costs[0] < costs[-1] == midway.review.unread.sum()
+
+
+def test_undoing_an_include_takes_the_finish_back(done):
+    at = np.flatnonzero(done.review.included)[0]
+    undone = relabelled(done, at, Label.UNREAD)
+    assert not undone.evidence.can_finish
+    assert undone.lane[at] != Lane.REST
+
+
+def test_late_excludes_changed_to_includes_take_the_finish_back(done):
+    assert not relabelled(done, np.argsort(done.review.turn)[-40::8], Label.INCLUDE).evidence.supports
+
+
+def test_records_added_later_take_the_finish_back_and_their_includes_lead(done):
+    more, more_truth = invent(200, 20, seed=1)
+    both = replace(invent(600)[0], dense=np.r_[FEATURES.dense, more.dense], match=np.r_[FEATURES.match, more.match])
+    truth = np.r_[TRUTH, more_truth]
+    fit = refit(both, review_of(truth, np.flatnonzero(done.review.settled)), done.rules, done)
+    assert not fit.evidence.can_finish
+    assert truth[fit.queue[:20]].sum() >= 10
+    assert (fit.lane[400:][more_truth == 1] != Lane.REST).mean() >= 0.9
+
+
+def test_imported_decisions_are_no_evidence_for_stopping(done):
+    imported = refit(FEATURES, replace(done.review, imported=done.review.settled), done.rules, None)
+    assert imported.evidence.lower is None
+
+
+def test_excludes_picked_from_the_bottom_are_no_evidence_for_stopping(midway):
+    picked = midway.queue[-100:][TRUTH[midway.queue[-100:]] == 0]
+    assert not relabelled(midway, picked, Label.EXCLUDE).places.counts[picked].any()
+
+
+def test_includes_passed_on_are_not_counted_as_found(midway):
+    assert relabelled(midway, midway.queue[:5], Label.PASSED).evidence.found == midway.evidence.found
+
+
+def test_an_include_excluded_by_a_slip_comes_back_for_a_second_look(done):
+    slip = np.flatnonzero(done.review.included & (done.review.turn > 5) & (done.review.turn < 15))[0]
+    assert slip in relabelled(done, slip, Label.EXCLUDE).second_look
+
+
+def test_a_record_that_the_llm_could_not_score_must_be_read():
+    llm = np.where(TRUTH, 0.9, 0.01)
+    failed = np.argsort(FEATURES.match)[:5]
+    llm[failed] = np.nan
+    assert first_fit(lambda fit: fit.evidence.can_finish, llm=llm).review.settled[failed].all()
+
+
+def test_a_stored_fit_carries_on_as_the_fit_itself_would(midway):
+    stored = storage.from_bytes(storage.to_bytes(midway))
+    after = [relabelled(fit, midway.queue[:3], Label.EXCLUDE) for fit in (midway, stored)]
+    assert storage.to_bytes(after[0]) == storage.to_bytes(after[1])
