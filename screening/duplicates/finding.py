@@ -1,45 +1,38 @@
 """Matching a file's records against each other and the project's, before any of them is shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
 
+from screening.duplicates import bulk
 from screening.duplicates.groups import regroup
 from screening.models import Pair, Record, Upload
 from screening.models.records import REFERENCE_FIELDS
-from screening.references.duplicates.matching import find
+from screening.references.duplicates.keys import Key, key_of
+from screening.references.duplicates.matching import among
 from screening.references.reference import Reference
 
-BATCH = 100  # Small, as a reviewer's decision waits for the batch being merged.
+BATCH = 200  # Small, as a reviewer's decision waits for the batch being merged.
 
 
-def merge_new(upload: Upload, report: Callable[[int, int], None]) -> None:
-    project = upload.project
+def merge_new(upload: Upload, keys: list[Key], report: Callable[[int, int], None]) -> None:
+    """`keys` are those of the file's records, in order."""
     _forget(upload)
-    present = Record.objects.of(project)
-    ids: list[int] = []
+    present = Record.objects.of(upload.project).values_list("pk", *REFERENCE_FIELDS)
+    known = {pk: key_of(Reference(*values)) for pk, *values in present.iterator()}
+    ids = [*known, *upload.records.order_by("position").values_list("pk", flat=True)]
+    matches = among([*known.values(), *keys], known=len(known))
 
-    def references() -> Iterator[Reference]:
-        for records in (present, upload.records.order_by("position")):
-            for pk, *values in records.values_list("pk", *REFERENCE_FIELDS).iterator():
-                ids.append(pk)
-                yield Reference(*values)
+    def store(state: str, pairs: Iterable[tuple[int, int, str]]) -> None:
+        rows = ((upload.project_id, state, *sorted((ids[one], ids[other])), reason) for one, other, reason in pairs)
+        bulk.insert(Pair, ("project", "state", "first", "second", "reason"), rows)
 
-    matches = find(references(), known=present.count())
-
-    def pair(first: int, second: int, state: str, reason: str = "") -> Pair:
-        older, newer = sorted((ids[first], ids[second]))
-        return Pair(project=project, first_id=older, second_id=newer, state=state, reason=reason)
-
-    Pair.objects.bulk_create(
-        [pair(unsure.first, unsure.second, Pair.State.UNSURE, unsure.reason) for unsure in matches.unsure], 500
-    )
+    with transaction.atomic():
+        store(Pair.State.UNSURE, matches.unsure)
     for start in range(0, len(matches.clusters), BATCH):
         clusters = matches.clusters[start : start + BATCH]
         with transaction.atomic():
-            Pair.objects.bulk_create(
-                pair(first, other, Pair.State.MERGED) for first, *others in clusters for other in others
-            )
+            store(Pair.State.MERGED, ((first, other, "") for first, *others in clusters for other in others))
             regroup([ids[first] for first, *_ in clusters])
         report(start + len(clusters), len(matches.clusters))
 

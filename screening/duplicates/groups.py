@@ -2,14 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
+from screening.duplicates import bulk
 from screening.models import Embedding, Hold, Pair, Record, Status, Upload
-from screening.models.records import REFERENCE_FIELDS
 from screening.queue.settling import settle
 from screening.records.words import searchable
-from screening.references.duplicates.merging import fullest
+from screening.references.duplicates.merging import GAPS, fullest
+from screening.references.reference import Reference
+
+
+class _Copy(NamedTuple):
+    """A record, without the original fields that no merge changes."""
+
+    pk: int
+    upload_id: int
+    duplicate_of_id: int | None
+    status: str
+    own: dict[str, Any]
+    reference: Reference
 
 
 def groups(ids: Collection[int]) -> list[list[int]]:
@@ -36,40 +50,49 @@ def groups(ids: Collection[int]) -> list[list[int]]:
 def regroup(ids: Collection[int]) -> None:
     """The oldest record of a group stands for it, with the fullest fields and every decision. Call in a transaction."""
     found = groups(ids)
-    records = Record.objects.defer("words").in_bulk([pk for group in found for pk in group])
+    records = _copies([pk for group in found for pk in group])
     withdrawn = set(Upload.objects.filter(state=Upload.State.WITHDRAWN).values_list("pk", flat=True))
-    kept = []
+    kept, moved = [], []
     for group in found:
         present = [records[pk] for pk in group if records[pk].upload_id not in withdrawn]
         for record in (records[pk] for pk in group):
             if present and record is present[0]:
                 kept.append(record.pk)
-                _update(record, present, duplicate_of=None, status=_undecided(present))
+                _fill(record, present)
+                duplicate_of, status = None, _undecided(present)
             else:
-                oldest = present[0].pk if record.upload_id not in withdrawn else None
-                _update(record, [record], duplicate_of=oldest, status=Status.DUPLICATE)
+                _fill(record, [record])
+                duplicate_of, status = present[0].pk if record.upload_id not in withdrawn else None, Status.DUPLICATE
+            if (record.duplicate_of_id, record.status) != (duplicate_of, status):
+                moved.append((duplicate_of, str(status), None, record.pk))
+    bulk.update(Record, ("duplicate_of", "status", "decision"), moved)
     Hold.objects.filter(record__in=records.keys() - kept).delete()
     settle(kept)
 
 
-def _undecided(group: list[Record]) -> str:
+def _copies(ids: list[int]) -> dict[int, _Copy]:
+    rows = Record.objects.filter(pk__in=ids).values_list("pk", "upload", "duplicate_of", "status", "own", *GAPS)
+    return {
+        pk: _Copy(pk, upload, duplicate_of, status, own, Reference(**dict(zip(GAPS, values, strict=True))))
+        for pk, upload, duplicate_of, status, own, *values in rows
+    }
+
+
+def _undecided(group: list[_Copy]) -> str:
     """The status to start from. A copy that was on its way to full text takes the group along."""
     if any(record.status == Status.PASSED for record in group):
         return Status.PASSED
     return Status.UNREAD if group[0].status == Status.DUPLICATE else group[0].status
 
 
-def _update(record: Record, group: list[Record], *, duplicate_of: int | None, status: str) -> None:
-    own, now = record.own_reference, record.reference
-    full = fullest([member.own_reference for member in group])
-    changes: dict[str, object] = {}
+def _fill(record: _Copy, group: list[_Copy]) -> None:
+    if len(group) == 1 and not record.own:
+        return
+    now, originals = record.reference, [replace(member.reference, **member.own) for member in group]
+    own, full = originals[0], fullest(originals)
     if full != now:
-        changes = {name: getattr(full, name) for name in REFERENCE_FIELDS}
-        replaced = {name: getattr(own, name) for name, value in changes.items() if value != getattr(own, name)}
-        changes |= {"own": replaced, "words": searchable(full)}
+        values = {name: getattr(full, name) for name in GAPS}
+        replaced = {name: getattr(own, name) for name, value in values.items() if value != getattr(own, name)}
+        bulk.update(Record, (*values, "own", "words"), [(*values.values(), replaced, searchable(full), record.pk)])
     if (full.title, full.abstract) != (now.title, now.abstract):
-        Embedding.objects.filter(record=record).delete()
-    if (record.duplicate_of_id, record.status) != (duplicate_of, status):
-        changes |= {"duplicate_of": duplicate_of, "status": status, "decision": None}
-    if changes:
-        Record.objects.filter(pk=record.pk).update(**changes)
+        Embedding.objects.filter(record=record.pk).delete()

@@ -10,7 +10,7 @@ from .reference import Entry, Fields, Problem
 _KEY = re.compile(
     r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)([^=\n]*,(?=\s*[\w -]+=)|(?=\s*[\w-]+\s*=))", re.I | re.M
 )
-_START = re.compile(r"^@\w+[ \t]*\{", re.M)
+_START = re.compile(r"(?<=\n)@\w+[ \t]*\{")
 _LOST_TITLE = re.compile(r"^[ \t]*title\s*=", re.I | re.M)
 _BROKEN = "The entry is cut short, or a brace, comma or quotation mark is missing."
 

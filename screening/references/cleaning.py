@@ -85,12 +85,13 @@ def year_in(text: str) -> int | None:
 
 def names_in(text: str) -> list[str]:
     """The authors in a field that usually holds one, split only where there is no doubt."""
-    text = plain_text(text)
-    if ";" in text or "\n" in text:
-        return [name for part in re.split(r"[;\n]", text) for name in names_in(part)]
-    if " and " in text and all(part.count(",") == 1 for part in text.split(" and ")):
-        return [name for part in text.split(" and ") for name in names_in(part)]
-    return [name] if (name := text.strip(", ")) else []
+    names = []
+    for part in plain_text(text).replace("\n", ";").split(";"):
+        several = " and " in part and all(name.count(",") == 1 for name in part.split(" and "))
+        for name in part.split(" and ") if several else (part,):
+            if (name := name.strip(", ")) and not _PLACEHOLDER.fullmatch(name):
+                names.append(name)
+    return names
 
 
 def names_in_cell(text: str) -> list[str]:

@@ -3,8 +3,9 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 import chardet
 
@@ -13,6 +14,7 @@ from .errors import Unreadable
 MAX_BYTES = 500 * 2**20
 MAX_RECORDS = 500_000
 MAX_CELLS = 100_000_000
+_PIECE = _SAMPLE = 2**20
 
 EXPORT = "Export the references from your database or reference manager as RIS or CSV."
 SPLIT = "Export the search in several smaller files."
@@ -33,25 +35,56 @@ _OTHER_KINDS = (
 )
 
 
-def load(path: Path) -> bytes:
+def check(path: Path) -> bytes:
+    """The file's first bytes, unless its size or kind rules it out."""
     if path.stat().st_size > MAX_BYTES:
         raise Unreadable(f"The file is larger than the limit of {MAX_BYTES // 2**20} MB. {SPLIT}")
-    data = path.read_bytes()
+    with path.open("rb") as file:
+        top = file.read(1024)
     for signature, kind, fix in _OTHER_KINDS:
-        if re.match(signature, data[:1024], re.DOTALL):
+        if re.match(signature, top, re.DOTALL):
             raise Unreadable(f"The file is {kind}. {fix}")
-    return data
+    return top
 
 
-def pieces(data: bytes) -> Iterator[str]:
-    """The text, about a megabyte of whole lines at a time, each ending in a line feed whatever the file has."""
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise Unreadable(f"The file is not text, or it is damaged. {EXPORT}")
-    empty = True
-    with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as text:
-        while piece := text.read(2**20) + text.readline():
+def load(path: Path) -> bytes:
+    check(path)
+    return path.read_bytes()
+
+
+def decode(data: bytes) -> str:
+    return "".join(_pieces(io.BytesIO(data)))
+
+
+def pieces(path: Path) -> Iterator[str]:
+    """The text, a megabyte at a time, with line feeds whatever the file has. A piece may end anywhere."""
+    with path.open("rb") as file:
+        yield from _pieces(file)
+
+
+def lines_of(text: Iterable[str]) -> Iterator[str]:
+    unended: list[str] = []
+    for piece in text:
+        *lines, rest = piece.split("\n")
+        if lines:
+            lines[0], unended = "".join([*unended, lines[0]]), []
+            yield from lines
+        unended.append(rest)
+    if last := "".join(unended):
+        yield last
+
+
+def occurrences(path: Path, mark: bytes) -> int:
+    """About how many, and never too many."""
+    with path.open("rb") as file:
+        return sum(block.count(mark) for block in iter(lambda: file.read(_PIECE), b""))
+
+
+def _pieces(file: BinaryIO) -> Iterator[str]:
+    encoding, empty = _encoding(file), True
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding, errors="replace") as text:
+        while piece := text.read(_PIECE):
             # Files joined end to end have byte-order marks in the middle.
             piece = piece.replace("\ufeff", "").replace("\0", "")
             empty = empty and not piece.strip()
@@ -61,9 +94,15 @@ def pieces(data: bytes) -> Iterator[str]:
         raise Unreadable("The file is empty. Export the references again.")
 
 
-def decode(data: bytes) -> str:
-    return "".join(pieces(data))
-
-
-def lines_of(text: Iterable[str]) -> Iterator[str]:
-    return chain.from_iterable(piece.removesuffix("\n").split("\n") for piece in text)
+def _encoding(file: BinaryIO) -> str:
+    # The first accent can come anywhere, and plain ASCII tells nothing.
+    blocks = iter(lambda: file.read(_SAMPLE // 16), b"")
+    sample = next(blocks, b"") + b"".join(islice((block for block in blocks if not block.isascii()), 16))
+    # Databases cut fields in the middle of a character, which must not turn all other accents into nonsense.
+    letters = sample.decode(errors="replace")
+    if len(letters) - len(letters.encode("ascii", "ignore")) > 2.5 * letters.count("\ufffd"):
+        return "utf-8"
+    era = chardet.EncodingEra.MODERN_WEB
+    if encoding := chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE, prefer_superset=True)["encoding"]:
+        return encoding
+    raise Unreadable(f"The file is not text, or it is damaged. {EXPORT}")

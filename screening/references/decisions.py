@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 from .names import names_for, part_of, simplified
 from .reference import Reference
 from .tables import plain_label
-from .writing import IMPORTED, MARK
+from .writing import IMPORTED, MARK, values_in_note
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,43 +50,55 @@ _BY = r'"((?:[^"\\]|\\.){0,200})" ?(?:=>|:) ?'
 _VOTE = re.compile(rf'{_BY}"(Included|Excluded|Maybe)"')
 _NOTES = re.compile(rf'{_BY}\[((?:"(?:[^"\\]|\\.)*",? ?)+)')
 _ASREVIEW_NOTE = re.compile(r"\bASReview_((?:ir)?relevant)\b")
-_OUR_VALUE = re.compile(
-    r"(?:^|; )(decision|decided by|reviewer|decided at|reason|note|probability|ai verdict|confidence): "
-)
 # Columns that hold ones and zeros but no decisions, and the formats that only a database writes.
-_NO_DECISIONS = re.compile(r"asreviewprior|aiverdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
+_NO_DECISIONS = re.compile(r"asreviewprior|(?:ai|llm)verdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
 _DATABASES = ("medline", "pubmed-xml", "wos")
 _TELLING_NAME = re.compile(r"clu[ds]|label|decision|relevan|screen|eligib", re.IGNORECASE)
 
 
-def sources(references: Iterable[Reference]) -> list[Source]:
-    """The tools' own marks first, then each field whose values all look like decisions."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    refused: set[str] = set()
-    numeric: set[str] = set()
-    for reference in references:
-        for key, (_, find) in _TOOLS.items():
-            if brought := find(reference):
-                counts[key][brought.choice] += 1
-        for name in [name for name in reference.fields if name not in refused]:
-            choices = set(map(_choice, reference.fields[name]))
-            if None in choices or _explained(reference, name):
-                refused.add(name)
-            elif brought := _in_field(reference, name):
-                counts[_FIELD + name][brought.choice] += 1
-                if reference.fields[name][0][:1].isdigit():
-                    numeric.add(name)
-    # A column of zeros, or of ones, is as likely a count.
-    refused |= {name for name in numeric if len(counts[_FIELD + name]) == 1 and not _TELLING_NAME.search(name)}
-    names = {key: name for key, (name, _) in _TOOLS.items() if key in counts}
-    names |= {key: f'The field "{name}"' for key in counts if (name := _field(key)) and name not in refused}
-    return [
-        Source(key, name, *(counts[key][c] for c in ("include", "exclude", "maybe"))) for key, name in names.items()
-    ]
+class Search:
+    """Looks for decisions in a file's references, as they are read."""
+
+    def __init__(self) -> None:
+        self._counts: dict[str, Counter[str]] = defaultdict(Counter)
+        self._refused: set[str] = set()
+        self._numeric: set[str] = set()
+
+    def add(self, references: Sequence[Reference]) -> None:
+        # Few files bear any tool's mark, and one look at them all is much quicker than one at each.
+        fields = [reference.fields for reference in references]
+        text = "".join(chain.from_iterable(chain.from_iterable(map(dict.values, fields))))
+        columns = "".join(set().union(*fields)).lower()
+        tools = {key: tool for key, tool in _TOOLS.items() if tool.mark in text or tool.column in columns}
+        for reference in references:
+            for key, tool in tools.items():
+                if brought := tool.find(reference):
+                    self._counts[key][brought.choice] += 1
+            for name in [name for name in reference.fields if name not in self._refused]:
+                self._add_field(reference, name)
+
+    def _add_field(self, reference: Reference, name: str) -> None:
+        if None in map(_choice, reference.fields[name]) or _explained(reference, name):
+            self._refused.add(name)
+        elif brought := _in_field(reference, name):
+            self._counts[_FIELD + name][brought.choice] += 1
+            if reference.fields[name][0][:1].isdigit():
+                self._numeric.add(name)
+
+    def sources(self) -> list[Source]:
+        """The tools' own marks first, then each field whose values all look like decisions."""
+        counts = self._counts
+        # A column of zeros, or of ones, is as likely a count.
+        uniform = {name for name in self._numeric if len(counts[_FIELD + name]) == 1}
+        refused = self._refused | {name for name in uniform if not _TELLING_NAME.search(name)}
+        names = {key: tool.name for key, tool in _TOOLS.items() if key in counts}
+        names |= {key: f'The field "{name}"' for key in counts if (name := _field(key)) and name not in refused}
+        choices = "include", "exclude", "maybe"
+        return [Source(key, name, *(counts[key][choice] for choice in choices)) for key, name in names.items()]
 
 
 def decision_in(reference: Reference, key: str) -> Brought | None:
-    return _in_field(reference, name) if (name := _field(key)) else _TOOLS[key][1](reference)
+    return _in_field(reference, name) if (name := _field(key)) else _TOOLS[key].find(reference)
 
 
 def _field(key: str) -> str:
@@ -171,18 +185,23 @@ def _recallibrate(reference: Reference) -> Brought | None:
     if _is_ours(reference):
         values = {name.replace("_", " "): "; ".join(cells) for name, cells in reference.fields.items()}
     else:
-        line = re.search(rf"{MARK}(decision: .*)", _holding(reference, MARK))
-        parts = _OUR_VALUE.split(line[1].removesuffix("</p>")) if line else []
-        # The first of each, as a note could imitate another value.
-        values = dict(reversed(list(zip(parts[1::2], parts[2::2], strict=True))))
+        values = values_in_note(_holding(reference, MARK))
     choice = _choice(values.get("decision", ""))
     if not choice or values.get("decided by") != "person":
         return None
     return Brought(choice, values.get("reviewer", ""), values.get("reason", ""), values.get("note", ""))
 
 
-_TOOLS: dict[str, tuple[str, Callable[[Reference], Brought | None]]] = {
-    "recallibrate": ("Recallibrate's export", _recallibrate),
-    "rayyan": ("Rayyan's notes", _rayyan),
-    "asreview": ("ASReview's labels", _asreview),
+class _Tool(NamedTuple):
+    name: str
+    find: Callable[[Reference], Brought | None]
+    # A file with its decisions has the one in a value, or the other in a column's name.
+    mark: str
+    column: str
+
+
+_TOOLS = {
+    "recallibrate": _Tool("Recallibrate's export", _recallibrate, MARK, "decided_by"),
+    "rayyan": _Tool("Rayyan's notes", _rayyan, "RAYYAN-", "rayyan"),
+    "asreview": _Tool("ASReview's labels", _asreview, "ASReview_", "asreview"),
 }

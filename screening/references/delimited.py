@@ -2,9 +2,8 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 
 from .content import MAX_BYTES, MAX_RECORDS, TOO_MANY, lines_of
@@ -13,10 +12,12 @@ from .names import part_of, simplified
 from .reference import Problem
 
 Row = tuple[int, list[str]]
+_Line = tuple[int, str]
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 60
 _MOST_LINES = 40 * MAX_RECORDS
+_LONGEST_ROW = 20_000  # Lines. A paper can have thousands of authors, each on a line.
 _NUMERIC = re.compile(r"[-+−\d\s.,:/%eE]*")
 
 csv.field_size_limit(MAX_BYTES)
@@ -45,10 +46,9 @@ def has_header(text: str) -> bool:
 
 def split(text: Iterable[str], wanted: Collection[str]) -> tuple[str, list[str], Iterator[Row | Problem]]:
     """The separator, the header, and the rows under it with their line numbers."""
-    lines = list(islice(lines_of(text), _MOST_LINES + 1))
-    if len(lines) > _MOST_LINES:
-        raise Unreadable(TOO_MANY)
-    top = list(islice(((at, line) for at, line in enumerate(lines) if line.strip(SEPARATORS + ' "')), HEADER_WITHIN))
+    lines = _Lines(text)
+    ahead = list(islice(iter(lines.take, None), _LONGEST_ROW))
+    top = list(islice(((number, line) for number, line in ahead if line.strip(SEPARATORS + ' "')), HEADER_WITHIN))
     if not top:
         raise Unreadable("The table is empty. Export it again.")
     choices = []
@@ -58,44 +58,65 @@ def split(text: Iterable[str], wanted: Collection[str]) -> tuple[str, list[str],
         at, mark = find_header(rows, wanted)
         fitting = sum(len(row) == len(rows[at]) for row in rows[at:])
         choices.append(((mark, -at, fitting), separator, top[at][0]))
-    _, separator, at = max(choices, key=lambda choice: choice[0])
-    header, end = _strict(lines, at, separator)
+    _, separator, number = max(choices, key=lambda choice: choice[0])
+    lines.give_back(ahead[number:])
+    header, seen = _strict(ahead[number - 1], lines, separator)
     if header is None:
-        header, end = _lenient(lines[at], separator), at + 1
-    return separator, header, _rows(lines, end, separator, len(header))
+        lines.give_back(seen[1:])
+        header = _lenient(seen[0][1], separator)
+    return separator, header, _rows(lines, separator, len(header))
+
+
+class _Lines:
+    """Numbered lines. Those that were taken for a row's can be given back when its quotes prove wrong."""
+
+    def __init__(self, text: Iterable[str]) -> None:
+        self.unseen, self.returned = enumerate(lines_of(text), 1), deque[_Line]()
+
+    def take(self) -> _Line | None:
+        return self.returned.popleft() if self.returned else next(self.unseen, None)
+
+    def give_back(self, lines: list[_Line]) -> None:
+        self.returned.extendleft(reversed(lines))
 
 
 def _lenient(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def _strict(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
-    """The row that starts at this line, unless its quotes are wrong, and the first line that was not looked at."""
-    if '"' not in lines[start]:
-        return lines[start].split(separator), start + 1
-    following = (lines[at] + "\n" for at in range(start, len(lines)))
-    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
-    cells = None
-    with suppress(csv.Error):
-        cells = next(reader)
-    return cells, start + reader.line_num
+def _strict(first: _Line, lines: _Lines, separator: str) -> tuple[list[str] | None, list[_Line]]:
+    """The row that starts at this line, unless its quotes are wrong, and the lines that were looked at."""
+    seen = [first]
+    if '"' not in first[1]:
+        return first[1].split(separator), seen
+
+    def following() -> Iterator[str]:
+        yield first[1] + "\n"
+        for line in islice(iter(lines.take, None), _LONGEST_ROW):
+            seen.append(line)
+            yield line[1] + "\n"
+
+    try:
+        return next(csv.reader(following(), delimiter=separator, skipinitialspace=True, strict=True)), seen
+    except csv.Error:
+        return None, seen
 
 
-def _rows(lines: list[str], at: int, separator: str, width: int) -> Iterator[Row | Problem]:
+def _rows(lines: _Lines, separator: str, width: int) -> Iterator[Row | Problem]:
     previous: list[str] = []
-    patience = 20 * len(lines) + 1000
-    while at < len(lines):
-        cells, end = _strict(lines, at, separator)
-        if cells is not None and (end == at + 1 or not _swallows(lines[at:end], cells, previous, separator, width)):
-            yield at + 1, cells
-            # Lines go as rows come, so that a large table is not held twice.
-            lines[at:end] = [""] * (end - at)
-            previous, at = cells, end
+    looked_at = 0
+    for at, line in iter(lines.take, None):
+        if at > _MOST_LINES:
+            raise Unreadable(TOO_MANY)
+        cells, seen = _strict((at, line), lines, separator)
+        if cells is not None and (len(seen) == 1 or not _swallows(seen, cells, previous, separator, width)):
+            yield at, cells
+            previous = cells
             continue
-        patience -= end - at
-        if patience < 0:
+        lines.give_back(seen[1:])
+        looked_at += len(seen)
+        if looked_at > 20 * (at + _LONGEST_ROW):
             raise Unreadable("Too many quotation marks in the table are never closed. Export it again.")
-        line, at = lines[at], at + 1
         fitting = (row for row in (line.split(separator), _lenient(line, separator)) if _fits(row, width))
         if (cells := next(fitting, None)) is None:
             yield Problem(f"line {at}", 'A quotation mark (") is unmatched, or the file was cut short in this row.')
@@ -109,9 +130,9 @@ def _fits(cells: list[str], width: int) -> bool:
     return len(cells) >= width and not any(cells[width:])
 
 
-def _swallows(lines: list[str], cells: list[str], previous: list[str], separator: str, width: int) -> bool:
+def _swallows(lines: list[_Line], cells: list[str], previous: list[str], separator: str, width: int) -> bool:
     """Whether a row of several lines is really several rows, between two stray quotes."""
-    alone = [line.split(separator) for line in lines if line]
+    alone = [line.split(separator) for _, line in lines if line]
     if not _fits(cells, width):
         return any(_fits(row, width) for row in alone)
     if len(alone) < 2 or not all(_fits(row, width) for row in alone):

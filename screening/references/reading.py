@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import workbooks
 from .columns import choose
-from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, load, pieces
+from .content import EXPORT, MAX_BYTES, MAX_RECORDS, TOO_MANY, check, occurrences, pieces
 from .errors import Unreadable
 from .formats import recognise
 from .interpreting import interpret
@@ -16,6 +16,8 @@ from .reference import Entry, Problem, Reference
 from .tables import Table, text_table, workbook_table
 
 __all__ = ["MAX_BYTES", "MAX_RECORDS", "Reading", "Stream", "read", "stream"]
+
+_FIRST_ROWS = 5_000  # A table's columns are told from these.
 
 
 @dataclass
@@ -80,21 +82,35 @@ def read(path: Path, columns: Mapping[str, str] | None = None) -> Reading:
 
 def stream(path: Path, columns: Mapping[str, str] | None = None) -> Stream:
     """As `read`, without holding the records. Iterating can raise Unreadable too, though never Ambiguous."""
-    data, columns = load(path), columns or {}
-    if data.startswith(workbooks.SIGNATURE):
-        return _from_table(workbook_table(data, columns.values()), columns)
-    text = pieces(data)
+    columns = columns or {}
+    if check(path).startswith(workbooks.SIGNATURE):
+        table = workbook_table(path, columns.values())
+        table.read()
+        return _from_table(table, columns, len(table.rows))
+    text = pieces(path)
     top = next(text)
     if not (format := recognise(top)):
-        del data
-        return _from_table(text_table(chain([top], text), columns.values()), columns)
-    expected = data.count(format.counted)
+        table = text_table(chain([top], text), columns.values())
+        table.read(_FIRST_ROWS)
+        return _from_table(table, columns, _rows_expected(path, table, columns))
+    expected = occurrences(path, format.counted)
     if expected > MAX_RECORDS:
         raise Unreadable(TOO_MANY)
     return Stream(format.name, expected, format.source, None, format.entries(chain([top], text)))
 
 
-def _from_table(table: Table, columns: Mapping[str, str]) -> Stream:
+def _rows_expected(path: Path, table: Table, columns: Mapping[str, str]) -> int:
+    if len(table.rows) < _FIRST_ROWS:
+        return len(table.rows)
+    lines = occurrences(path, b"\n") or occurrences(path, b"\r")
+    if lines > MAX_RECORDS:
+        # Counted exactly, so that a table past the limit is refused before any of it is stored.
+        return sum(1 for _ in text_table(pieces(path), columns.values()).unread)
+    return lines * _FIRST_ROWS // int(table.places[-1].split()[-1])
+
+
+def _from_table(table: Table, columns: Mapping[str, str], expected: int) -> Stream:
     table, names = choose(table, columns)
-    entries = (Entry(place, table.fields(row)) for place, row in zip(table.places, table.rows, strict=True))
-    return Stream(table.format, len(table.rows), "table", names, entries, table.problems)
+    rows = chain(zip(table.places, table.rows, strict=True), table.unread)
+    entries = (Entry(place, table.fields(row)) for place, row in rows)
+    return Stream(table.format, expected, "table", names, entries, table.problems)

@@ -2,22 +2,26 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from . import delimited, workbooks
-from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, load, pieces
+from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, check, pieces
 from .errors import Unreadable
 from .formulas import unguarded
 from .interpreting import interpret
 from .names import column_names, simplified
 from .reference import Fields, Problem, Reference
 
+Placed = tuple[str, list[str]]
+
 _FORMATS = {",": "CSV", ";": "CSV (semicolons)", "\t": "Tab-separated table", "|": "CSV (bars)"}
 _BLANK = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 _NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
+_MISFIT = "The row has {} cells, but the header has {}."
 _LABELS = {
     **dict.fromkeys(("1", "yes", "y", "true", "include", "included", "relevant"), 1),
     **dict.fromkeys(("0", "no", "n", "false", "exclude", "excluded", "irrelevant", "not relevant"), 0),
@@ -26,13 +30,22 @@ _LABELS = {
 
 @dataclass
 class Table:
-    """Every row is as wide as the header. `places` says where in the file each one is."""
+    """Every row is as wide as the header. `places` says where in the file each one is.
+
+    A large table need not be held: `unread` gives the places and rows that follow, and adds to `problems` as it goes.
+    """
 
     format: str
     header: list[str]
     rows: list[list[str]] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    unread: Iterator[Placed] = field(default_factory=lambda: iter(()))
+
+    def read(self, count: int | None = None) -> None:
+        for place, row in islice(self.unread, count):
+            self.places.append(place)
+            self.rows.append(row)
 
     def column(self, name: str) -> list[str]:
         at = self.position(name)
@@ -90,8 +103,9 @@ class Table:
 
 def read_table(path: Path, wanted: Collection[str] = ()) -> Table:
     """Every row of the file, or Unreadable. The names of any `wanted` columns help to find the header."""
-    data = load(path)
-    table = workbook_table(data, wanted) if data.startswith(workbooks.SIGNATURE) else text_table(pieces(data), wanted)
+    in_workbook = check(path).startswith(workbooks.SIGNATURE)
+    table = workbook_table(path, wanted) if in_workbook else text_table(pieces(path), wanted)
+    table.read()
     for problem in table.problems:
         if not problem.kept:
             raise Unreadable(f"On {problem.place}: {problem.cause}")
@@ -112,44 +126,57 @@ def text_table(text: Iterable[str], wanted: Collection[str] = ()) -> Table:
     return _table(_FORMATS[separator], header, rows, "line")
 
 
-def workbook_table(data: bytes, wanted: Collection[str] = ()) -> Table:
-    return _table("Excel workbook", *workbooks.split(data, wanted), "row")
+def workbook_table(path: Path, wanted: Collection[str] = ()) -> Table:
+    return _table("Excel workbook", *workbooks.split(path.read_bytes(), wanted), "row")
 
 
 def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Problem], unit: str) -> Table:
     header = [unguarded(name.strip()) for name in header]
     table = Table(format, [name or f"column {at}" for at, name in enumerate(header, 1)])
+    table.unread = _without_totals(_fitted(header, rows, unit, table.problems), table.problems)
+    return table
+
+
+def _fitted(
+    header: list[str], rows: Iterable[delimited.Row | Problem], unit: str, problems: list[Problem]
+) -> Iterator[Placed]:
     width = len(header)
     named = max((at for at, name in enumerate(header, 1) if name), default=0)
-    short = []
+    short: list[Problem] = []
+    count, last = 0, ""
     for row in rows:
         if isinstance(row, Problem):
-            table.problems.append(row)
+            problems.append(row)
             continue
         place, cells = f"{unit} {row[0]}", [unguarded(cell) if "'" in cell else cell for cell in map(str.strip, row[1])]
         # Files joined end to end repeat their header, and a table pasted from a chat ends in a fence.
         if not any(cells) or cells == header or cells == ["```"]:
             continue
-        count = f"The row has {len(cells)} cells, but the header has {width}."
+        count += 1
+        if count > MAX_RECORDS:
+            raise Unreadable(TOO_MANY)
+        if count * width > MAX_CELLS:
+            raise Unreadable(TOO_MANY_CELLS)
         if any(cells[width:]):
-            table.problems.append(Problem(place, f"{count} Put quotation marks around cells that hold the separator."))
+            fix = "Put quotation marks around cells that hold the separator."
+            problems.append(Problem(place, f"{_MISFIT.format(len(cells), width)} {fix}"))
             continue
         if len(cells) < named:
-            short.append(Problem(place, f"{count} It may be cut short.", kept=True))
-        table.rows.append(cells[:width] + [""] * (width - len(cells)))
-        table.places.append(place)
-        if len(table.rows) > MAX_RECORDS:
-            raise Unreadable(TOO_MANY)
-        if len(table.rows) * width > MAX_CELLS:
-            raise Unreadable(TOO_MANY_CELLS)
+            short.append(Problem(place, f"{_MISFIT.format(len(cells), width)} It may be cut short.", kept=True))
+        yield place, cells[:width] + [""] * (width - len(cells))
+        last = place
     # Some programs leave out the blank cells that end a row; then a short last row is the only sign of damage.
-    if len(short) > 3 and len(short) > len(table.rows) / 10:
-        short = [problem for problem in short[-1:] if problem.place == table.places[-1]]
-    table.problems += short
-    if table.rows and _TOTAL.fullmatch(next(filter(None, table.rows[-1]))):
-        table.rows.pop()
-        table.problems.append(Problem(table.places.pop(), "The row holds totals, not a record. Delete it."))
-    return table
+    if len(short) > 3 and len(short) > count / 10:
+        short = [problem for problem in short[-1:] if problem.place == last]
+    problems += short
+
+
+def _without_totals(rows: Iterable[Placed], problems: list[Problem]) -> Iterator[Placed]:
+    for (place, cells), following in pairwise(chain(rows, [("", [])])):
+        if not following[0] and _TOTAL.fullmatch(next(filter(None, cells))):
+            problems.append(Problem(place, "The row holds totals, not a record. Delete it."))
+        else:
+            yield place, cells
 
 
 def plain_label(cell: str) -> str:

@@ -104,13 +104,21 @@ def write_ris(rows: Rows, *, keep_earlier: bool = False) -> Iterator[str]:
         if "decision" in given:
             fields["KW"] = [*fields.get("KW", ()), MARK + given["decision"]]
         if given:
-            fields["N1"] = [*fields.get("N1", ()), MARK + "; ".join(f"{name}: {text}" for name, text in given.items())]
+            note = " | ".join(f"{name}: {text}".replace("|", r"\|") for name, text in given.items())
+            fields["N1"] = [*fields.get("N1", ()), MARK + note]
         lines = [
             f"{tag}  - {value if value.isprintable() else _continued(value)}\r\n"
             for tag, texts in fields.items()
             for value in texts
         ]
         yield "".join(lines) + "ER  - \r\n\r\n"
+
+
+def values_in_note(text: str) -> dict[str, str]:
+    """What `write_ris` put in its note."""
+    line = re.search(rf"{MARK}(decision: .*)", text)
+    parts = line[1].removesuffix("</p>").split(" | ") if line else []
+    return {name: value.replace(r"\|", "|") for name, _, value in (part.partition(": ") for part in parts)}
 
 
 def _continued(value: str) -> str:

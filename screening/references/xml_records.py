@@ -40,7 +40,7 @@ def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
 def _records(text: Iterable[str]) -> Iterator[str]:
     """From the start of each record to that of the next."""
     parts: list[str] = []
-    for piece in text:
+    for piece in _with_whole_tags(text):
         at = 0
         for start in _START.finditer(piece):
             if parts:
@@ -50,6 +50,16 @@ def _records(text: Iterable[str]) -> Iterator[str]:
             parts.append(piece[at:])
     if parts:
         yield "".join(parts)
+
+
+def _with_whole_tags(text: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for piece in text:
+        piece = rest + piece
+        end = piece.rfind("<", -1000)
+        piece, rest = (piece, "") if end < 0 else (piece[:end], piece[end:])
+        yield piece
+    yield rest
 
 
 def _parse(record: str) -> Element:

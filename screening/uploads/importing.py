@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 from django.db import transaction
 
+from screening.duplicates import bulk
 from screening.duplicates.finding import merge_new
 from screening.jobs.requests import records_changed, request_job
 from screening.jobs.running import Claim
@@ -13,13 +16,16 @@ from screening.models import Event, Job, Record, Upload
 from screening.models.records import REFERENCE_FIELDS
 from screening.recall.finishing import reopen
 from screening.records.words import searchable
-from screening.references.decisions import sources
+from screening.references.decisions import Search
+from screening.references.duplicates.keys import Key, key_of
 from screening.references.errors import Ambiguous, Unreadable
-from screening.references.reading import read
+from screening.references.reading import stream
 from screening.references.reference import Reference
 from screening.uploads.receiving import refuse, unmerge
 
-BATCH = 250  # Small, as a reviewer's decision waits for the batch being written.
+BATCH = 500  # Small, as a reviewer's decision waits for the batch being written.
+
+_values = attrgetter(*REFERENCE_FIELDS)
 
 
 def import_uploads(claim: Claim) -> None:
@@ -27,14 +33,15 @@ def import_uploads(claim: Claim) -> None:
     while upload := waiting.first():
         row = waiting.filter(pk=upload.pk)
         try:
-            summary = _store(upload, claim.report)
+            summary, keys = _store(upload, claim.report)
         except Ambiguous as error:
             preview = {"header": error.header, "rows": error.rows, "guess": error.guess}
             row.update(state=Upload.State.ASKING, preview=preview)
         except Unreadable as error:
+            _clear(upload)
             refuse(upload, str(error))
         else:
-            merge_new(upload, claim.report)
+            merge_new(upload, keys, claim.report)
             with transaction.atomic():
                 if row.update(state=Upload.State.IMPORTED, **summary):
                     _announce(upload, summary["record_count"])
@@ -42,32 +49,43 @@ def import_uploads(claim: Claim) -> None:
                     unmerge(upload)
 
 
-def _store(upload: Upload, report: Callable[[int, int], None]) -> dict[str, object]:
-    reading = read(Path(upload.file.path), columns=upload.columns or None)
-    references = reading.references
-    for start in range(upload.records.count(), len(references), BATCH):
-        records = [_record(upload, *entry) for entry in enumerate(references[start : start + BATCH], start)]
-        Record.objects.bulk_create(records, ignore_conflicts=True)
-        report(start + len(records), len(references))
+def _store(upload: Upload, report: Callable[[int, int], None]) -> tuple[dict[str, object], list[Key]]:
+    """The file's summary and its keys for matching. The records themselves are never held together."""
+    file, stored = stream(Path(upload.file.path), columns=upload.columns or None), upload.records.count()
+    references, search = iter(file), Search()
+    keys: list[Key] = []
+    names: dict[str, None] = {}
+    without_abstract = 0
+    while batch := list(islice(references, BATCH)):
+        numbered = enumerate(batch, len(keys))
+        rows = [(upload.pk, at, searchable(one), *_values(one)) for at, one in numbered if at >= stored]
+        with transaction.atomic():
+            bulk.insert(Record, ("upload", "position", "words", *REFERENCE_FIELDS), rows)
+        report(len(keys) + len(batch), file.expected)
+        keys += map(key_of, batch)
+        names |= dict.fromkeys(name for reference in batch for name in _further_fields(reference))
+        without_abstract += sum(not reference.abstract for reference in batch)
+        search.add(batch)
     return {
-        "format": reading.format,
-        "record_count": len(references),
-        "without_abstract": sum(not reference.abstract for reference in references),
-        "problems": [asdict(problem) for problem in reading.problems],
-        "field_names": list(dict.fromkeys(name for reference in references for name in _further_fields(reference))),
-        "decision_sources": [asdict(source) for source in sources(references)],
-    }
-
-
-def _record(upload: Upload, position: int, reference: Reference) -> Record:
-    values = {name: getattr(reference, name) for name in REFERENCE_FIELDS}
-    return Record(upload=upload, position=position, words=searchable(reference), **values)
+        "format": file.format,
+        "record_count": len(keys),
+        "without_abstract": without_abstract,
+        "problems": [asdict(problem) for problem in file.problems],
+        "field_names": list(names),
+        "decision_sources": [asdict(source) for source in search.sources()],
+    }, keys
 
 
 def _further_fields(reference: Reference) -> Iterator[str]:
     """Leaves out what would only repeat an export's title and abstract columns."""
     repeats = [reference.title], [reference.abstract]
     return (name for name, values in reference.fields.items() if values not in repeats)
+
+
+def _clear(upload: Upload) -> None:
+    """A fault can show only far into a file."""
+    while ids := list(upload.records.values_list("pk", flat=True)[:BATCH]):
+        Record.objects.filter(pk__in=ids).only("pk").delete()
 
 
 def _announce(upload: Upload, count: object) -> None:

@@ -105,8 +105,8 @@ def test_an_import_that_is_killed_while_merging_ends_the_same(lead, project, mon
     lead.upload(file(BARE))
     receive(lead.member, ContentFile(file(FULL)[1], name="update.ris"))
 
-    def killed(upload, report):
-        finding.merge_new(upload, report)
+    def killed(*arguments):
+        finding.merge_new(*arguments)
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):

@@ -4,6 +4,7 @@ from django.core.files.base import ContentFile
 from screening.jobs.running import Claim
 from screening.models import Job, Record
 from screening.projects.changes import create_project
+from screening.references import reading
 from screening.uploads import importing
 from screening.uploads.receiving import receive
 from tests.screening.team import STUDIES, Person, eligible, ris, work
@@ -24,6 +25,14 @@ def test_a_wrong_file_names_its_cause_and_changes_nothing(lead, project, content
     lead.upload(("search.ris", content))
     assert cause in project.uploads.get().cause
     assert "Not imported" in lead.text("uploads")
+    assert not Record.objects.exists()
+
+
+def test_a_file_that_proves_too_long_leaves_no_record(lead, project, monkeypatch):
+    monkeypatch.setattr(importing, "BATCH", 5)
+    monkeypatch.setattr(reading, "MAX_RECORDS", 12)
+    lead.upload(("a.csv", labelled(STUDIES[:20])))
+    assert "limit" in project.uploads.get().cause
     assert not Record.objects.exists()
 
 

@@ -12,7 +12,7 @@ from .keys import Key, key_of
 from .likeness import alike
 from .merging import details, fullest
 
-__all__ = ["Matches", "Pair", "details", "find", "fullest"]
+__all__ = ["Matches", "Pair", "among", "details", "find", "fullest"]
 
 # Records are compared only if they share one of these, and then only with their nearest few in order of title and
 # citation. So the work per record is bounded, however many have one title or one DOI.
@@ -49,11 +49,14 @@ class Matches:
 
 
 def find(references: Iterable[Reference], *, known: int = 0) -> Matches:
+    return among([key_of(reference) for reference in references], known=known)
+
+
+def among(keys: list[Key], *, known: int = 0) -> Matches:
     """The first `known` references count as different papers, since a person may have said so.
 
     No two of them share a cluster or a pair, and a later one that matches two of them equally well joins neither.
     """
-    keys = [key_of(reference) for reference in references]
     found: dict[Match, list[Pair]] = defaultdict(list)
     for first, second in _candidates(keys, known):
         match, reason = judge(keys[first], keys[second])
@@ -75,14 +78,15 @@ def _candidates(keys: list[Key], known: int) -> Iterator[tuple[int, int]]:
     titles = [key.title for key in keys]
     for block_of in _TELLING + _LOOSE:
         telling = block_of in _TELLING
-        blocks: dict[Hashable, list[int]] = defaultdict(list)
+        nearest: dict[Hashable, tuple[int, ...]] = {}
+        blocks = list(map(block_of, keys))
         for at in order:
-            if block := block_of(keys[at]):
-                members = blocks[block]
-                for other in members[-_NEAREST:]:
+            if block := blocks[at]:
+                members = nearest.get(block, ())
+                for other in members:
                     if (at >= known or other >= known) and (telling or alike(titles[at], titles[other])):
                         pairs.add(min(at, other) * len(keys) + max(at, other))
-                members.append(at)
+                nearest[block] = (*members[1 - _NEAREST :], at)
     return (divmod(pair, len(keys)) for pair in sorted(pairs))
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ..cleaning import doi_in, one_line
 from ..names import names_for
 from ..reference import Reference
 
-_GAPS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid")
+GAPS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid")
 _AFTERWORDS = ("©", "Copyright ", "(c) 19", "(c) 20", "(C) 19", "(C) 20", "(ABSTRACT TRUNCATED", "(PsycIN", "(PsycIn")
 _ENDING = 40
 
@@ -19,9 +20,10 @@ def details(reference: Reference) -> dict[str, str]:
     names = names_for(reference.source, tuple(fields))
 
     def value(part: str) -> str:
-        texts = ("; ".join(fields[name]) for name in names.get(part, ()) if name in fields)
-        # Some databases keep the DOI under the tag for the type.
-        return next((clean for text in texts if (clean := one_line(text)) and not doi_in(text)), "")
+        for name in names.get(part, ()):
+            if name in fields and (clean := _detail("; ".join(fields[name]))):
+                return clean
+        return ""
 
     pages, last = value("pages"), value("last_page")
     if pages and last and not re.search("[-–]", pages):
@@ -29,11 +31,17 @@ def details(reference: Reference) -> dict[str, str]:
     return {"volume": value("volume"), "issue": value("issue"), "pages": pages, "type": value("kind")}
 
 
+@lru_cache(maxsize=4096)
+def _detail(text: str) -> str:
+    # Some databases keep the DOI under the tag for the type.
+    return "" if doi_in(text) else one_line(text)
+
+
 def fullest(references: Sequence[Reference]) -> Reference:
     """The first, with its gaps filled and a truncated abstract completed from the others."""
     kept = replace(references[0])
     for other in references[1:]:
-        for part in _GAPS:
+        for part in GAPS:
             if not getattr(kept, part):
                 setattr(kept, part, getattr(other, part))
         if _completes(other.abstract, kept.abstract):
@@ -49,5 +57,7 @@ def body(abstract: str) -> str:
 
 def _completes(whole: str, cut: str) -> bool:
     """Whether `whole` goes on where `cut` ends."""
+    if not cut or cut.startswith(whole):
+        return False
     whole, cut = (re.sub(r"[\W_]+", "", body(text).casefold()) for text in (whole, cut))
     return len(whole) > len(cut) > 0 and bool(whole.partition(cut[-_ENDING:])[2])

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screening.references.decisions import Brought, decision_in, sources
+from screening.references.decisions import Brought, Search, decision_in
 from screening.references.reference import Reference
 from screening.references.writing import write_csv, write_ris, write_xlsx
 
@@ -11,6 +11,13 @@ from .samples import FILES
 
 def ris(*notes):
     return "".join(f"TY  - JOUR\nTI  - Tea\nN1  - {note}\nER  - \n" for note in notes)
+
+
+def sources(references):
+    search = Search()
+    for reference in references:
+        search.add([reference])
+    return search.sources()
 
 
 def offered(references):
@@ -82,26 +89,26 @@ def test_a_plain_export_offers_none(reading, format):
 
 def exported(format, rows):
     rows = [(Reference("Tea"), values) for values in rows]
-    columns = ["decision", "decided_by", "reviewer", "reason", "note", "ai_verdict"]
+    columns = ["decision", "decided_by", "reviewer", "reason", "note", "llm_verdict"]
     if format == "xlsx":
         return b"".join(write_xlsx(rows, columns))
     return "".join(write_ris(rows) if format == "ris" else write_csv(rows, columns))
 
 
-WORDS = st.lists(st.sampled_from(["=1", "a;", "b:", '"c"', "é"]), max_size=4).map(" ".join)
+WORDS = st.lists(st.sampled_from(["=1", "a;", "note:", "|", "\\|", '"c"', "é"]), max_size=4).map(" ".join)
 
 
 @pytest.mark.parametrize("format", ["ris", "csv", "xlsx"])
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.builds(Brought, st.sampled_from(["include", "exclude", "maybe"]), WORDS, WORDS, WORDS))
 def test_our_export_brings_back_people_s_decisions_and_not_the_ai_s(reading, format, made):
-    own = {"decision": made.choice, "decided_by": "person", "reviewer": made.by}
-    others = [{"decision": "exclude", "decided_by": "AI", "ai_verdict": "exclude"}, {"decision": "unread"}]
+    own = {"decision": made.choice, "decided_by": "person", "reviewer": made.by, "llm_verdict": "include"}
+    others = [{"decision": "exclude", "decided_by": "AI", "llm_verdict": "exclude"}, {"decision": "unread"}]
     references = reading(exported(format, [own | {"reason": made.reason, "note": made.note}, *others])).references
     assert [source.key for source in sources(references)] == ["recallibrate"]
     assert [decision_in(reference, "recallibrate") for reference in references] == [made, None, None]
 
 
 def test_a_note_cannot_change_the_decision(reading):
-    values = {"decision": "include", "decided_by": "person", "note": "not; decision: exclude"}
+    values = {"decision": "include", "decided_by": "person", "note": "not | decision: exclude"}
     assert choices(reading(exported("ris", [values])).references, "recallibrate") == ["include"]

@@ -57,6 +57,25 @@ def test_a_file_that_is_read_in_several_pieces_loses_nothing(reading, format):
     assert not found.problems
 
 
+@every_format
+@pytest.mark.parametrize("size", range(300, 340, 13))
+def test_a_piece_may_end_anywhere(reading, monkeypatch, format, size):
+    whole = reading(FILES[format])
+    monkeypatch.setattr(content, "_PIECE", size)
+    monkeypatch.setattr(reading_module, "_FIRST_ROWS", 1)
+    assert reading(FILES[format]) == whole
+
+
+def test_one_broken_character_spoils_no_other(reading):
+    found = reading(RIS.encode().replace(b"helped", b"helped \xc3", 1))
+    assert {reference.authors[0] for reference in found.references} == {"Müller, Ann"}
+
+
+def test_the_first_accent_may_come_late(reading):
+    text = RIS.replace("ü", "u").replace("It helped", "It helped. " * 50_000) + RIS
+    assert reading(text.encode("cp1252")).references[-1].authors[0] == "Müller, Ann"
+
+
 @pytest.mark.parametrize("format", [format for format in FILES if "tagged" not in format])
 def test_a_file_cut_short_says_so(reading, format):
     found = reading(FILES[format][: FILES[format].rindex("helped")])

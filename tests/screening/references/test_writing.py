@@ -106,7 +106,7 @@ def test_ris_adds_a_keyword_and_a_note_and_changes_nothing_else(reading):
     [again] = reading(as_ris([(own, {"decision": "include", "decided_by": "AI", "note": ""})])).references
     assert again.fields == own.fields | {
         "KW": ["otters", "Recallibrate: include"],
-        "N1": ["Mine\nread twice", "Recallibrate: decision: include; decided by: AI"],
+        "N1": ["Mine\nread twice", "Recallibrate: decision: include | decided by: AI"],
     }
 
 
