@@ -7,6 +7,7 @@ from importlib import import_module
 COMMANDS = {
     "serve": "run the site",
     "demo": "open a small invented review, part screened",
+    "admin": "make an account a site admin, and print a link that sets its password",
     "convert": "rewrite a reference file as JSON Lines, RIS, CSV or a workbook",
     "dedupe": "find the duplicates in one or more reference files",
     "simulate": "replay a labelled review through the queue, the model and the stopping rule",

@@ -1,8 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
+
+from screening.accounts import throttle
+from screening.models import User
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 
@@ -16,6 +20,18 @@ def private_pages(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+def known_browsers(get_response: Handler) -> Handler:
+    """However someone signed in, others' wrong passwords will not keep their browser out."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if SESSION_KEY in request.session and isinstance(request.user, User):
+            throttle.remember_browser(request, response, request.user)
         return response
 
     return middleware

@@ -10,6 +10,13 @@ from django.core.exceptions import ImproperlyConfigured
 
 from recallibrate import data_folder
 
+
+def require(*names: str, by: str) -> None:
+    if missing := [name for name in names if not os.environ.get(name)]:
+        raise ImproperlyConfigured(f"{by} needs {' and '.join(missing)} as well")
+
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 DATA = data_folder.locate()
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -75,6 +82,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "recallibrate.middleware.SignInRequired",
+    "recallibrate.middleware.known_browsers",
     "django.contrib.messages.middleware.MessageMiddleware",
 ]
 ROOT_URLCONF = "recallibrate.urls"
@@ -94,6 +102,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "screening.accounts.provider.context",
             ],
         },
     }
@@ -108,6 +117,30 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+EMAIL_HOST = os.environ.get("RECALLIBRATE_MAIL_HOST", "")
+if EMAIL_HOST:
+    require("RECALLIBRATE_MAIL_FROM", "RECALLIBRATE_URL", by="RECALLIBRATE_MAIL_HOST")
+    if not (port := os.environ.get("RECALLIBRATE_MAIL_PORT") or "587").isdecimal():
+        raise ImproperlyConfigured("RECALLIBRATE_MAIL_PORT must be a number, such as 587")
+    EMAIL_PORT = int(port)
+    EMAIL_HOST_USER = os.environ.get("RECALLIBRATE_MAIL_USER", "")
+    EMAIL_HOST_PASSWORD = os.environ.get("RECALLIBRATE_MAIL_PASSWORD", "")
+    DEFAULT_FROM_EMAIL = os.environ["RECALLIBRATE_MAIL_FROM"]
+    # A reset link is as good as a password, so it leaves this machine over TLS or not at all.
+    EMAIL_USE_SSL = EMAIL_PORT == 465
+    EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in LOOPBACK
+    EMAIL_TIMEOUT = 30
+
+OIDC_ISSUER = os.environ.get("RECALLIBRATE_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = os.environ.get("RECALLIBRATE_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("RECALLIBRATE_OIDC_CLIENT_SECRET", "")
+OIDC_NAME = os.environ.get("RECALLIBRATE_OIDC_NAME") or "your institution"
+if OIDC_ISSUER:
+    require("RECALLIBRATE_OIDC_CLIENT_ID", "RECALLIBRATE_OIDC_CLIENT_SECRET", by="RECALLIBRATE_OIDC_ISSUER")
+    if not OIDC_ISSUER.startswith("https://") and urlsplit(OIDC_ISSUER).hostname not in LOOPBACK:
+        raise ImproperlyConfigured("RECALLIBRATE_OIDC_ISSUER must look like https://login.example.org")
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]

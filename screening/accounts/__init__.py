@@ -1,1 +1,1 @@
-"""Signing in, and the first account."""
+"""Signing in, passwords, and the site admin's page of people."""

@@ -3,6 +3,7 @@ from django.test import Client
 from django.urls import reverse
 
 from screening import urls
+from screening.accounts import urls as account_urls
 from screening.models import Decision
 from screening.projects.changes import create_project
 from tests.screening.team import Person, ris
@@ -31,6 +32,20 @@ def test_every_url_has_its_audience_listed_here():
     names = [getattr(pattern, "name", None) for pattern in [*urls.urlpatterns, *urls.project_patterns]]
     listed = [*f"{ANYONE} {LEADS} {ADMINS}".split(), *SITE_ADMINS, *OPEN, *SIGNED_IN]
     assert sorted(filter(None, names)) == sorted(listed)
+
+
+def test_every_account_url_has_its_audience_listed_here(lead):
+    visitors = "setup enter sign-in forgotten reset provider provider-return provider-join"
+    audiences = dict.fromkeys(visitors.split(), "visitors")
+    audiences |= dict.fromkeys(["sign-out", "password", "provider-switch"], "signed in")
+    audiences |= dict.fromkeys(["people", "change-person", "reset-link"], "site admins")
+
+    def audience(url):
+        if not Client().post(url).headers.get("Location", "").startswith("/sign-in/?next="):
+            return "visitors"
+        return "site admins" if Person(lead.user, None).client.post(url).status_code == 403 else "signed in"
+
+    assert {pattern.name: audience(address(pattern)) for pattern in account_urls.urlpatterns} == audiences
 
 
 def test_an_outsider_gets_nothing_even_as_site_admin(project, records, site_admin):

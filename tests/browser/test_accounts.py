@@ -1,0 +1,39 @@
+import subprocess
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import PASSWORD, create_project, go, press, sign_up
+from tests.screening.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, Provider
+from tests.site import NO_EMBEDDINGS, Site
+
+
+def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_page, tmp_path):
+    with Provider() as provider:
+        oidc = {"ISSUER": provider.issuer, "CLIENT_ID": CLIENT_ID, "CLIENT_SECRET": CLIENT_SECRET, "NAME": "Campus"}
+        settings = {f"RECALLIBRATE_OIDC_{name}": value for name, value in oidc.items()}
+        with Site("serve", "--data", tmp_path, **settings, **NO_EMBEDDINGS) as site:
+            lead, ada, admin = open_page(), open_page(), open_page()
+            sign_up(lead, site.link, "Lead")
+            create_project(lead)
+            go(lead, "Team")
+            lead.locator("[name=invitee]").fill("Ada")
+            press(lead, "Make invitation link")
+
+            ada.goto(lead.locator("#link").input_value())
+            press(ada, "Sign in")
+            press(ada, "Sign in with Campus")
+            press(ada, "Create account and join")
+            expect(ada.get_by_role("navigation", name="Project")).to_be_visible()
+
+            command = [*site.command[:3], "admin", "LEAD@example.org", "--data", tmp_path, "--port", site.port]
+            admin.goto(subprocess.check_output(command, env=site.environment, text=True).strip())
+            admin.get_by_label("New password", exact=True).fill(PASSWORD + "3")
+            admin.get_by_label("New password again").fill(PASSWORD + "3")
+            press(admin, "Set password")
+            admin.locator(".menu summary").click()
+            press(admin, "People")
+            admin.on("dialog", lambda dialog: dialog.accept())
+            press(admin, "Deactivate Ada")
+            expect(admin.get_by_text("Deactivated")).to_be_visible()
+            ada.reload()
+            expect(ada.get_by_role("heading", name="Sign in")).to_be_visible()

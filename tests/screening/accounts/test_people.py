@@ -1,0 +1,56 @@
+import re
+
+import pytest
+from django.test import Client
+
+from screening.accounts import links
+from screening.models import User
+from tests.screening.accounts.steps import NEW, PASSWORD, admits, is_in, reset
+
+
+def change(admin, person, how):
+    return admin.client.post(f"/people/{person.user.pk}/", {"change": how}, follow=True)
+
+
+def test_an_admins_link_is_shown_once_and_sets_the_password(lead, site_admin, client):
+    page = site_admin.client.post(f"/people/{lead.user.pk}/reset/", follow=True).text
+    link = re.search(r'value="(http[^"]+)"', page)[1]
+    assert link not in site_admin.client.get("/people/").text
+    reset(client, link)
+    assert admits(NEW)
+
+
+def test_deactivation_closes_every_way_in(lead, site_admin):
+    lead.post("invite", invitee="A second account")
+    assert lead.project.invitations.exists()
+    page = change(site_admin, lead, "deactivate").text
+    assert (is_in(lead.client), admits(PASSWORD), lead.project.invitations.exists()) == (False, False, False)
+    assert "no longer works" in reset(Client(), links.reset_path(lead.user)).text
+    assert "only admin of 1 of their projects" in page
+
+
+def test_reactivation_does_not_bring_old_sessions_back(lead, reviewer, site_admin):
+    change(site_admin, lead, "deactivate")
+    change(site_admin, lead, "reactivate")
+    assert (is_in(lead.client), is_in(reviewer.client), admits(PASSWORD)) == (False, True, True)
+
+
+@pytest.mark.parametrize("how", ["demote", "deactivate"])
+def test_the_last_active_admin_stays(lead, site_admin, how):
+    change(site_admin, lead, "promote")
+    change(site_admin, lead, "deactivate")
+    assert "at least one admin" in change(site_admin, site_admin, how).text
+    change(site_admin, lead, "reactivate")
+    assert change(site_admin, site_admin, how).status_code == 200
+    assert list(User.objects.filter(is_site_admin=True, is_active=True)) == [lead.user]
+
+
+def test_no_one_else_grants_themselves_the_role(lead):
+    assert change(lead, lead, "promote").status_code == 403
+
+
+def test_the_page_lists_everyone_in_a_constant_number_of_queries(lead, site_admin, django_assert_max_num_queries):
+    for number in range(10):
+        lead.colleague(f"<b>{number}")
+    with django_assert_max_num_queries(3):
+        assert site_admin.client.get("/people/").text.count("&lt;b&gt;9@example.org") == 1
