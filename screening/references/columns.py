@@ -61,7 +61,8 @@ def _distinct(header: list[str]) -> list[str]:
 def _is_table(table: Table) -> bool:
     """Any text passes for a table of one column, or of a few where it has commas."""
     brief = median(len(name.split()) for name in table.header) <= 3
-    return brief and len(table.rows) > 2 * len(table.problems)
+    labelled = re.match(r"[\w ]+: \S|[A-Z][A-Z0-9]  - ", table.header[0])
+    return brief and not labelled and len(table.rows) > 2 * len(table.problems)
 
 
 def _doubt(part: str, names: Names, table: Table, sample: Table, free: dict[str, list[str]]) -> str:

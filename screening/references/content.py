@@ -23,6 +23,7 @@ TOO_MANY_CELLS = f"The table has more than the limit of {MAX_CELLS:,} cells. Del
 CUT_SHORT = "The record has no end, so the file may have been cut short here. Check it against your search."
 UNPACK = "Unpack it and choose the files inside."
 
+_PUBMED_FORMAT = 'Save the search again, and choose the format "PubMed".'
 _OTHER_KINDS = (
     (rb"\s*%PDF-", "a PDF", EXPORT),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)", "an image", EXPORT),
@@ -30,6 +31,8 @@ _OTHER_KINDS = (
     (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "Save it as CSV, or as .xlsx with no password."),
     (rb"PK\x03\x04.*opendocument\.spreadsheet", "an OpenDocument spreadsheet", "Save it as .xlsx or CSV."),
     (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ", "a compressed archive", UNPACK),
+    (rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:', "JSON", EXPORT),
+    (rb"\s*1[.:] [^\t]*(?:\nAuthor information:|\sPMID: \d)", "PubMed's text for reading", _PUBMED_FORMAT),
     (rb"SQLite format 3", "a database, such as an EndNote or Zotero library", EXPORT),
     (rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table)\b", "a web page", EXPORT),
 )

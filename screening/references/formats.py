@@ -41,6 +41,7 @@ _TEXT = (
     Format("Web of Science", "wos", r"FN .*\n+VR \d|PT [A-Z] *$", b"\nPT ", tagged.WEB_OF_SCIENCE.entries),
     Format("EndNote tagged", "enw", r"%0 \w|%[ATD] .*\n+%[A-Z0-9] ", b"\n%T ", tagged.ENDNOTE.entries),
     Format("RefWorks tagged", "refworks", r"RT [A-Z].*\n+[A-Z][A-Z0-9] ", b"\nT1 ", tagged.REFWORKS.entries),
+    Format("Cochrane text", "cochrane", r"Record #\d+ of \d+\n+[A-Z]{2}: ", b"\nTI: ", tagged.COCHRANE.entries),
     Format("BibTeX", "bibtex", r"[ \t]*@[a-zA-Z]+[ \t]*[{(]", b"\n@", bibtex.entries),
     Format(
         "CSV (a row for each field)",

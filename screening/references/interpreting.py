@@ -11,7 +11,7 @@ from .reference import Fields, Reference
 
 T = TypeVar("T")
 
-_PMID = re.compile(r"(?:PMID:? ?)?([1-9][0-9]{0,8})(?:\.0)?", re.IGNORECASE)
+_PMID = re.compile(r"(?:(?:PMID|PUBMED|MEDLINE):? ?)?([1-9][0-9]{0,8})(?:\.0)?", re.IGNORECASE)
 _PMID_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([1-9][0-9]{0,8})\b")
 _PMID_LABELLED = re.compile(r"(?:PUBMED |NLM|MEDLINE:)([0-9]{1,9})\b|\b([0-9]{1,9}) \[PMID\]")
 # RIS has no tag for the PubMed ID, so each database borrows another.
@@ -60,11 +60,16 @@ def _authors(source: str, fields: Fields, names: tuple[str, ...]) -> list[str]:
         # One tag for the first author and another for the rest, or the same list under both.
         both = (author for name in fields if name in names for value in fields[name] for author in names_in(value))
         return list(dict.fromkeys(both))
-    split = names_in_cell if source == "table" else names_in
+    split = {"table": names_in_cell, "bibtex": _bibtex_names}.get(source, names_in)
     for name in names:
         if authors := [author for value in fields.get(name, ()) for author in split(value)]:
             return authors
     return []
+
+
+def _bibtex_names(text: str) -> list[str]:
+    """A name has two commas at most, but Cochrane puts "and" only before the last author."""
+    return names_in_cell(text) if text.strip(", ").count(",") > 2 else names_in(text)
 
 
 def _doi(value: str) -> str:

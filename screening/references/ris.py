@@ -43,7 +43,10 @@ def entries(text: Iterable[str]) -> Iterator[Entry]:
                 has_ends = True
             fields = {}
             if tag == "ER":
-                continue
+                # Files joined end to end, where the first lacks its last line break.
+                if not value.startswith("TY  - "):
+                    continue
+                tag, line, value = "TY", value, value[6:]
         if not fields:
             start, regular = number, line.startswith(f"{tag}  - ")
         values = fields.setdefault(sys.intern(tag), [])

@@ -1,4 +1,4 @@
-"""Formats with a tag before each field, other than RIS: MEDLINE, Web of Science, EndNote and RefWorks."""
+"""Formats with a tag before each field, other than RIS: MEDLINE, Web of Science, EndNote, RefWorks and Cochrane."""
 
 import re
 import sys
@@ -99,3 +99,4 @@ WEB_OF_SCIENCE = Dialect(
 )
 ENDNOTE = Dialect(re.compile(r"(%[^\sa-z])(?: |$)"), once=("%0", "%T"))
 REFWORKS = Dialect(re.compile(r"([A-Z][A-Z0-9]|PMID|PMCID)(?: |$)"), once=("RT", "T1"))
+COCHRANE = Dialect(re.compile(r"([A-Z]{2}|DOI): "), once=("ID", "TI"), wrapped=True)

@@ -16,6 +16,7 @@ _FORBIDDEN = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]")
 _AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x0*[9AaDd]|#0*(?:9|10|13));)")
 _NUMBERED = re.compile(r"&amp;#(?:([0-9]{1,7})|x([0-9a-fA-F]{1,6}));")
 _INLINE = {"style", "i", "b", "u", "em", "strong", "sub", "sup", "p", "br", "mml:math", "math", "DispFormula"}
+_TEXTS = {"ArticleTitle", "AbstractText", "title", "abstract"}
 _CUT_SHORT = "The file may have been cut short here. Check it against your search."
 
 
@@ -88,7 +89,7 @@ def _flatten(parent: Element, path: str, fields: Fields) -> None:
         if element.tag == "Author":
             parts = (element.find(part) for part in ("LastName", "ForeName", "CollectiveName"))
             _add(fields, name, ", ".join(_text(part) for part in parts if part is not None))
-        if len(element) and element[0].tag not in _INLINE and not (element.text or "").strip():
+        if len(element) and element.tag not in _TEXTS and element[0].tag not in _INLINE and not _has_words(element):
             _flatten(element, "" if name in ("MedlineCitation", "BookDocument") else f"{name}/", fields)
         elif element.tag == "ref-type":
             _add(fields, name, element.get("name") or _text(element))
@@ -96,6 +97,10 @@ def _flatten(parent: Element, path: str, fields: Fields) -> None:
             _add(fields, name, f"{label}: {_text(element)}")
         else:
             _add(fields, name, _text(element))
+
+
+def _has_words(element: Element) -> bool:
+    return bool((element.text or "").strip() or (element[0].tail or "").strip())
 
 
 def _add(fields: Fields, name: str, text: str) -> None:

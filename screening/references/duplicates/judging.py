@@ -11,6 +11,7 @@ from .likeness import Titles
 _FRONT_PAGES = 20
 # A range longer than this is that of a meeting's whole session.
 _MOST_PAGES = 50
+_FIRST_VOLUMES = 3
 
 
 class Match(IntEnum):
@@ -94,6 +95,8 @@ class _Comparison:
         full_paper = any(key.pmid or (_article(key) and key.last_page - key.page > bool(abstract)) for key in (a, b))
         unpaged = (abstract or self.volume or one_page) and not full_paper
         reprinted = abstract and self.year and self.journal
+        # Supplements and proceedings are all "volume 1".
+        telling_volume = self.volume and (self.issue or self.page or a.volume > _FIRST_VOLUMES)
         conflicts = {
             "only one is a correction or retraction": (a.genre == "erratum") != (b.genre == "erratum"),
             "the PubMed IDs differ": self.pmid is False,
@@ -102,7 +105,7 @@ class _Comparison:
             "the authors differ": self.authors is False and not (located and abstract),
             "the years differ": self.years_apart
             > bool(located or in_advance or (ordinary and self.volume and self.journal)),
-            "the journals differ": self.journal is False and not (located or self.volume),
+            "the journals differ": self.journal is False and not (located or telling_volume),
             "the volumes differ": self.volume is False and not (located or reprinted),
             "the issues differ": self.issue is False and not (self.identified or spanned or (self.placed and abstract)),
             "the pages differ": self.page is False and not (self.ends or (self.identified and (abstract or ordinary))),

@@ -20,6 +20,25 @@ EXPORTS = {
         **{"CENTRAL ID": "CN-1", "Author(s)": "Berg, A; Li, B", "Title": TITLE, "Source": "Pond Medicine"},
         **{"Year": 2021, "Abstract": ABSTRACT, "DOI": DOI, "Cochrane Review Group Code(s)": "POND"},
     ),
+    "Cochrane Library text": twice(
+        f"Record ## of 2\nID: CN-#\nAU: Berg A\nAU: Li B\nTI: {TITLE}\nSO: Pond Medicine\nYR: 2021\nAB: {ABSTRACT}\n"
+        f"DOI: {DOI}\n\n\n"
+    )
+    .replace("Record 1", "Record #")
+    .replace("Record 2", "Record #"),
+    "Cochrane Library BibTeX": twice(
+        f"@article{{CN-#,\nauthor = {{Berg, A, Li, B}},\ntitle = {{{TITLE}}},\njournal = {{Pond Medicine}},\n"
+        f"year = {{2021}},\nabstract = {{{ABSTRACT}}},\nDOI = {{{DOI}}}\n}}\n\n"
+    ),
+    "PubMed XML whose text starts with markup": "<PubmedArticleSet>"
+    + twice(
+        "<PubmedArticle><MedlineCitation><Article><Journal><Title>Pond Medicine</Title></Journal>"
+        f"<ArticleTitle><sc>{TITLE}</sc></ArticleTitle><ELocationID EIdType='doi'>{DOI}</ELocationID><Abstract>"
+        f"<AbstractText><underline>{ABSTRACT}</underline></AbstractText></Abstract><AuthorList><Author><LastName>Berg"
+        "</LastName></Author><Author><LastName>Li</LastName></Author></AuthorList><ArticleDate><Year>2021</Year>"
+        "</ArticleDate></Article></MedlineCitation></PubmedArticle>"
+    )
+    + "</PubmedArticleSet>",
     "Dimensions CSV": "\"About the data: Exported on Mar 04, 2021. Criteria: 'tea' in title and abstract.\"\n"
     + table(Rank=1, DOI=DOI, Title=TITLE, Abstract=ABSTRACT, PubYear=2021, Authors="Berg, Ann; Li, Bo")
     .replace('"Rank"', '"Source title/Anthology title","Rank"')

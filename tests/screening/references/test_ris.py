@@ -66,3 +66,8 @@ def test_records_that_ran_together_are_reported(reading):
 )
 def test_a_number_is_a_pmid_only_where_the_database_says_so(reading, lines, pmid):
     assert reading(f"TY  - JOUR\nTI  - Tea\n{lines}\nER  - \n").references[0].pmid == pmid
+
+
+def test_a_record_may_start_on_the_line_where_another_ends(reading):
+    found = reading("TY  - JOUR\nTI  - Tea\nER  - TY  - BOOK\nTI  - Naps\nER  - ")
+    assert [reference.fields["TY"] for reference in found.references] == [["JOUR"], ["BOOK"]]

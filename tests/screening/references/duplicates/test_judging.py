@@ -81,6 +81,11 @@ def test_another_report_under_the_same_title_is_left_to_a_person(changes):
     assert outcome(paper(), paper(**{"doi": ""} | changes)) == "unsure"
 
 
+def test_one_abstract_in_two_meetings_first_volumes_is_left_to_a_person():
+    one, other = (paper(journal=name, volume="1", issue="", pages="", doi="") for name in ("Ponds", "Otters Today"))
+    assert outcome(one, other) == "unsure"
+
+
 def test_different_pubmed_ids_are_different_records():
     assert outcome(paper(pmid="101"), paper(pmid="102")) != "merged"
 
