@@ -14,6 +14,7 @@ from screening.ai.answering import Screening
 from screening.ai.dispatch import Task, dispatch
 from screening.ai.identity import SCREENER, staleness
 from screening.ai.lines import Line, lines
+from screening.ai.plans import ASSUMED_ESCALATED
 from screening.ai.storing import store
 from screening.jobs.requests import request_refit
 from screening.jobs.running import Claim
@@ -77,9 +78,11 @@ def _turn(claim: Claim, run: Run, running: QuerySet[Run]) -> bool:
 
 
 def _progress(run: Run, unasked: int, undeliberated: int) -> tuple[int, int]:
-    """Requests done and in all, expecting the panel to get the same share of the rest as it has so far."""
+    """Answers and deliberations, done and in all, expecting the same share of the rest to escalate as has so far."""
     answered, deliberated = run.answers.count(), Deliberation.objects.filter(answer__run=run).count()
-    share = (deliberated + undeliberated) / answered if answered and run.mode != Run.Mode.SCREENER else 0
+    share = float(run.mode == Run.Mode.PANEL)
+    if run.mode == Run.Mode.ESCALATION:
+        share = run.answers.filter(escalates=True).count() / answered if answered else ASSUMED_ESCALATED
     return answered + deliberated, answered + deliberated + undeliberated + round(unasked * (1 + share))
 
 

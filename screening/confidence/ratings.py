@@ -39,6 +39,10 @@ class Ratings:
     @property
     def choices(self) -> list[tuple[confidence.Reviewed, int]]:
         """For each set of ratings: what reading it gains, and how many unread records of the whole review it holds."""
-        rating = self.rating[self.check.fit.review.unread & (self.rating != Rating.UNRATED)]
+        fit = self.check.fit
+        # The queue goes by the lower of the agents' rating and the calibrated one.
+        both = np.stack([self.rating, fit.rating])[:, fit.review.unread]
+        rated = both != Rating.UNRATED
+        rating = np.where(rated, both, Rating.VERY_HIGH).min(axis=0)[rated.any(axis=0)]
         unread = np.r_[0, np.bincount(rating, minlength=len(self.report.ratings)).cumsum()]
         return list(zip(self.report.after_review, unread.tolist(), strict=True))

@@ -45,18 +45,32 @@ class Case:
         return self.compared and self.includes != (self.answer.record.status == Status.INCLUDE)
 
     @property
+    def findings(self) -> list[Finding]:
+        return [Finding(**each) for each in self.deliberation.findings] if self.deliberation else []
+
+    @property
+    def met(self) -> list[Finding]:
+        """What the panel included it on."""
+        return [each for each in self.findings if self.includes and each.kind == "inclusion" and each.quote]
+
+    @property
     def grounds(self) -> list[Finding]:
         """What the panel excluded it on, or else what it found no word on and so let pass."""
-        findings = [Finding(**each) for each in self.deliberation.findings] if self.deliberation else []
         if not self.includes:
-            return [finding for finding in findings if finding.excludes]
-        return [finding for finding in findings if finding.kind == "inclusion" and not finding.quote]
+            return [finding for finding in self.findings if finding.excludes]
+        return [finding for finding in self.findings if finding.kind == "inclusion" and not finding.quote]
 
 
 @dataclass(frozen=True)
 class Trial:
     run: Run
     cases: list[Case]
+
+    @property
+    def panel(self) -> list[str]:
+        """The models and prompts of the agents that sat."""
+        sat = [case.deliberation for case in self.cases if case.deliberation]
+        return sorted({f"{opinion['model']}, {each.prompt_version}" for each in sat for opinion in each.opinions})
 
     @property
     def compared(self) -> int:

@@ -47,3 +47,5 @@ def test_the_lead_chooses_which_ratings_lead_the_queue(lead, records, endpoint, 
     assert (lead.fit.lane[high] != Lane.DOUBTFUL).any()
     lead.post("choose-ratings", ratings_read=3)
     assert (lead.fit.lane[high] == Lane.DOUBTFUL).all()
+    cost = re.search(r'value="3" checked>.*?number">(\d+)<', lead.text("confidence"))[1]
+    assert int(cost) == (lead.fit.lane[lead.fit.review.unread] == Lane.DOUBTFUL).sum() > high.sum()

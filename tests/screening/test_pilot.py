@@ -49,6 +49,7 @@ def test_versions_are_compared_on_the_same_records(lead, piloted, server):
     lead.start_run(piloted, 60, pilot="True", mode="panel")
     page = lead.text("pilot")
     assert all(words in page for words in ("Version 1", "<b>Version 2</b>", "<ins>Include: Any trial</ins>"))
+    assert all(words in page for words in ("Met: Any trial <q>", "scripted-model, panel-1"))
     assert Answer.objects.values("record").distinct().count() == 60
 
 
