@@ -1,0 +1,1 @@
+"""Meta-analysis and its figures, in plain Python. `analysis.analyse` is the way in."""

@@ -1,0 +1,92 @@
+"""Studies from a table with a row for each comparison."""
+
+import re
+from typing import Any
+
+from screening.references.errors import Unreadable
+from screening.references.names import simplified
+from screening.references.tables import Table, listed
+
+from .study import COLUMNS, Study
+
+# Our name for each column, then those of R's metafor and meta.
+NAMES = {
+    "study": ("study", "slab", "studlab", "trial"),
+    "events1": ("events1", "ai", "event.e"),
+    "mean1": ("mean1", "m1i", "mean.e"),
+    "sd1": ("sd1", "sd1i", "sd.e"),
+    "n1": ("n1", "n1i", "n.e"),
+    "events2": ("events2", "ci", "event.c"),
+    "mean2": ("mean2", "m2i", "mean.c"),
+    "sd2": ("sd2", "sd2i", "sd.c"),
+    "n2": ("n2", "n2i", "n.c"),
+}
+WANTED = [name for names in NAMES.values() for name in names]
+
+_UNREPORTED = {"nr", "not reported", "unknown", "?", "-", "–", "—", "."}
+_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:([,.'’\s])[0-9]{3})(?:\1[0-9]{3})*")
+
+
+def outcome_type(table: Table) -> str:
+    """The one kind of outcome that the table has numbers for."""
+    kinds = [kind for kind, columns in COLUMNS.items() if any(_optional(table, columns[0]))]
+    if len(kinds) > 1:
+        raise Unreadable("The table has both events and means. Choose a measure, to say which to pool.")
+    if not kinds:
+        wanted = " or ".join(", ".join(columns) for columns in COLUMNS.values())
+        raise Unreadable(f"The table needs numbers under either {wanted}. Its columns are: {listed(table.header)}.")
+    return kinds[0]
+
+
+def read_studies(table: Table, kind: str, subgroup: str | None = None) -> list[Study]:
+    """Unreadable for a cell that is no number, or could be two. A number that is missing leaves only its study out."""
+    cells = {name: table.column(_spelling(table, name)) for name in COLUMNS[kind]}
+    decimal_comma = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
+    columns: dict[str, list[Any]] = {name: _numbers(table, name, cells[name], decimal_comma) for name in cells}
+    columns |= {
+        "name": _names(table),
+        "arm": _optional(table, "arm"),
+        "subgroup": table.column(subgroup) if subgroup else _optional(table, "subgroup"),
+        "confirmed": [cell.lower() not in ("no", "false", "0") for cell in _optional(table, "confirmed")],
+    }
+    return [Study(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+
+
+def _spelling(table: Table, name: str) -> str:
+    header = set(map(simplified, table.header))
+    return next((other for other in NAMES.get(name, ()) if simplified(other) in header), name)
+
+
+def _optional(table: Table, name: str) -> list[str]:
+    name = _spelling(table, name)
+    return table.column(name) if simplified(name) in map(simplified, table.header) else [""] * len(table.rows)
+
+
+def _names(table: Table) -> list[str]:
+    """With the year, if that has a column: it is often all that tells one author's trials apart."""
+    names = table.column(_spelling(table, "study"))
+    if "" in names:
+        raise Unreadable(f"On {table.places[names.index('')]}, the study has no name. Name it on each of its rows.")
+    years = _optional(table, "year")
+    return [name if year in name else f"{name} {year}" for name, year in zip(names, years, strict=True)]
+
+
+def _numbers(table: Table, name: str, cells: list[str], decimal_comma: bool) -> list[float]:
+    counts, cleaned = name.startswith(("events", "n")), []
+    all_round = all(cell.endswith("000") for cell in cells if cell)
+    for place, cell in zip(table.places, cells, strict=True):
+        where = f'On {place}, "{cell[:60]}" in column "{name}"'
+        if "%" in cell:
+            raise Unreadable(f"{where} is a percentage. Give {'the count' if counts else 'it without the sign'}.")
+        if grouped := _GROUPED.fullmatch(cell):
+            mark = grouped[1]
+            if counts:  # 2.743 people must be thousands, but 12.000 may be twelve.
+                doubtful = cell[-4:] == ".000" or (cell[-4:] == ",000" and all_round)
+            else:
+                doubtful = mark == "," and not decimal_comma
+            if doubtful and cell.count(mark) == 1:
+                raise Unreadable(f'{where} could hold thousands or decimals. Write it without the "{mark}".')
+            if counts or mark not in ",." or cell.count(mark) > 1:
+                cell = cell.replace(mark, "")
+        cleaned.append(["" if cell.lower() in _UNREPORTED else cell])
+    return Table(table.format, [name], cleaned, table.places).numbers(name)
