@@ -4,6 +4,7 @@ from screening import figures
 from screening.ai import endpoints
 from screening.ai import views as ai
 from screening.confidence import views as confidence
+from screening.conflicts import views as conflicts
 from screening.duplicates import views as duplicates
 from screening.jobs import views as jobs
 from screening.pilot import views as pilot
@@ -13,13 +14,17 @@ from screening.queue import lanes
 from screening.queue import views as queue
 from screening.recall import actions
 from screening.recall import views as recall
+from screening.records import bulk_views, tag_views
 from screening.records import views as records
+from screening.trail import views as trail
 from screening.uploads import views as uploads
 
 project_patterns = [
     path("", projects.home, name="project"),
     path("criteria/", projects.criteria, name="criteria"),
+    path("manage/", projects.manage, name="manage"),
     path("team/", team.team, name="team"),
+    path("team/modes/", team.choose_modes, name="choose-modes"),
     path("team/invite/", team.invite, name="invite"),
     path("team/invitations/<int:invitation_id>/revoke/", team.revoke, name="revoke"),
     path("team/<int:member_id>/", team.change_member, name="change-member"),
@@ -46,6 +51,7 @@ project_patterns = [
     path("queue/", lanes.lanes, name="lanes"),
     path("queue/pass-on/", actions.pass_on, name="pass-on"),
     path("queue/take-back/", actions.take_back, name="take-back"),
+    path("conflicts/", conflicts.conflicts, name="conflicts"),
     path("recall/", recall.recall, name="recall"),
     path("recall/preview/", recall.preview, name="preview"),
     path("recall/target/", actions.apply_target, name="apply-target"),
@@ -58,6 +64,14 @@ project_patterns = [
     path("records/", records.records, name="records"),
     path("records/<int:record_id>/", records.record, name="record"),
     path("records/export.<slug:extension>", records.download, name="export"),
+    path("records/bulk/", bulk_views.bulks, name="bulks"),
+    path("records/bulk/apply/", bulk_views.apply, name="apply-bulk"),
+    path("records/bulk/<int:bulk_id>/undo/", bulk_views.undo, name="undo-bulk"),
+    path("records/tags/", tag_views.tags, name="tags"),
+    path("records/tags/<int:tag_id>/", tag_views.change, name="change-tag"),
+    path("records/<int:record_id>/tags/<int:tag_id>/", tag_views.toggle, name="toggle-tag"),
+    path("trail/", trail.trail, name="trail"),
+    path("trail/trail.csv", trail.download, name="export-trail"),
     path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
 ]
 

@@ -71,7 +71,8 @@ function send() {
     .catch(() => {}); // htmx:afterRequest hears of every failure.
 }
 
-deck.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+deck.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  if (elt !== deck) return; // A tag on a card saves itself.
   const saved = xhr.status === 200;
   if (saved && sending.values) outbox.remove(sending);
   sending = null;

@@ -15,6 +15,7 @@ KINDS: dict[str, Kind] = {
     Job.Kind.IMPORT: Kind("files", "screening.uploads.importing.import_uploads"),
     Job.Kind.BRING: Kind("files", "screening.uploads.bringing.bring_decisions"),
     Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
+    Job.Kind.DELETE: Kind("files", "screening.projects.ending.erase"),
     Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),
 }
 QUEUES = sorted({kind.queue for kind in KINDS.values()})

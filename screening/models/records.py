@@ -141,6 +141,10 @@ class Record(models.Model):
     def __str__(self) -> str:
         return self.title or "(No title)"
 
+    def get_status_display(self) -> str:
+        """For any reader: it does not say why a record is not settled, which could give a vote away."""
+        return "Not settled yet" if self.status in (Status.PENDING, *DISPUTED) else Status(self.status).label
+
     def status_in(self, stage: str) -> str:
         return self.text_status if stage == Stage.TEXT else self.status
 

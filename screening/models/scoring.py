@@ -11,7 +11,7 @@ class StoredFit(models.Model):
     stamp = models.UUIDField()  # Changes with every refit.
     fitted_at = models.DateTimeField()
     embedded = models.BooleanField()
-    can_finish = models.BooleanField()
+    can_finish = models.BooleanField()  # Once what people have begun is settled.
     head = models.JSONField()  # The first queue entries, so that serving a card need not load the arrays.
     data = models.BinaryField()
 

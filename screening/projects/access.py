@@ -13,13 +13,15 @@ from screening.models import Member, User
 
 View = Callable[..., HttpResponseBase]
 
+ADMINS_ONLY = "Only an admin of this project can do that."
+
 
 def signed_in(request: HttpRequest) -> User:
     """The middleware has already sent away anyone who is not."""
     return cast(User, request.user)
 
 
-def _for(allowed: Callable[[Member], bool], refusal: str = "") -> Callable[[View], View]:
+def _for(allowed: Callable[[Member], bool], refusal: str = "", *, thaws: bool = False) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
@@ -27,6 +29,10 @@ def _for(allowed: Callable[[Member], bool], refusal: str = "") -> Callable[[View
             member = get_object_or_404(signed_in(request).memberships.select_related("project"), project=project_id)
             if not allowed(member):
                 raise PermissionDenied(refusal)
+            if member.project.archived and request.method not in ("GET", "HEAD") and not thaws:
+                raise PermissionDenied(
+                    "This project is archived, so nothing in it can change. An admin can restore it."
+                )
             return view(request, member, **arguments)
 
         return guarded
@@ -36,7 +42,8 @@ def _for(allowed: Callable[[Member], bool], refusal: str = "") -> Callable[[View
 
 for_members = _for(lambda member: True)
 for_leads = _for(lambda member: member.is_lead, "Only a lead of this project can do that.")
-for_admins = _for(lambda member: member.is_admin, "Only an admin of this project can do that.")
+for_admins = _for(lambda member: member.is_admin, ADMINS_ONLY)
+for_admins_even_if_archived = _for(lambda member: member.is_admin, ADMINS_ONLY, thaws=True)
 
 
 def for_site_admins(view: View) -> View:

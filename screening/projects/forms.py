@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from screening.models import Invitation, Member
+from screening.models import Invitation, Mode, Stage
 
 
 class Paragraphs(forms.CharField):
@@ -73,7 +73,11 @@ class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
 
-class RolesForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Member
-        fields = ["is_admin", "is_lead"]
+class RolesForm(forms.Form):
+    is_admin = forms.BooleanField(required=False)
+    is_lead = forms.BooleanField(required=False)
+
+
+class ModesForm(forms.Form):
+    abstract = forms.ChoiceField(choices=Mode.choices, widget=forms.RadioSelect, label=Stage.ABSTRACT.label)
+    text = forms.ChoiceField(choices=Mode.choices, widget=forms.RadioSelect, label=Stage.TEXT.label)

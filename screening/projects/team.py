@@ -16,10 +16,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from screening.accounts.forms import AccountForm
-from screening.models import Invitation, Member, User
-from screening.projects.access import for_admins, for_members, page
+from screening.models import Invitation, Member, Mode, Stage, User
+from screening.projects import membership
+from screening.projects.access import for_admins, for_leads, for_members, page
+from screening.projects.agreement import agreements
 from screening.projects.changes import log
-from screening.projects.forms import InvitationForm, RolesForm
+from screening.projects.forms import InvitationForm, ModesForm, RolesForm
+from screening.projects.modes import set_mode
+from screening.projects.workload import workload
+from screening.queue.blinding import is_blind
+from screening.validation import cleaned
 
 LIFETIME = timedelta(days=14)
 
@@ -29,11 +35,15 @@ def _digest(token: str) -> str:
 
 
 def _team_page(request: HttpRequest, member: Member, form: InvitationForm, link: str = "") -> HttpResponse:
+    modes = {stage.value: member.project.mode_of(stage) for stage in Stage}
     return page(
         request,
         member,
         "projects/team.html",
         form=form,
+        modes=ModesForm(initial=modes),
+        short_handed=Mode.DUAL in modes.values() and not membership.has_two(member.project),
+        stages=[(workload(member, stage), agreements(member, stage), is_blind(member, stage)) for stage in Stage],
         link=link,
         local_only=not settings.PUBLIC_URL,
         members=member.project.members.select_related("user").order_by("pk"),
@@ -55,6 +65,7 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
     if not form.is_valid():
         return _team_page(request, member, form)
     form.save()
+    log(member, f"Invited {invitation} as {invitation.roles}.")
     link = request.build_absolute_uri(settings.PUBLIC_URL + reverse("join", args=[token]))
     request.session[f"invitation-{member.pk}"] = link
     return redirect("team", member.project_id)
@@ -63,7 +74,9 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_admins
 def revoke(request: HttpRequest, member: Member, invitation_id: int) -> HttpResponse:
-    member.project.invitations.filter(pk=invitation_id).delete()
+    for invitation in member.project.invitations.filter(pk=invitation_id):
+        log(member, f"Revoked the invitation for {invitation}.")
+        invitation.delete()
     return redirect("team", member.project_id)
 
 
@@ -94,20 +107,24 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @require_POST
 @for_admins
 def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
-    members = member.project.members
-    with transaction.atomic():
-        subject = get_object_or_404(members.select_for_update(), pk=member_id)
+    subject = get_object_or_404(member.project.members.select_related("user"), pk=member_id)
+    try:
         if "remove" in request.POST:
-            member.project.holds.filter(reviewer=subject.user).delete()
-            subject.delete()
-            text = f"Removed {subject.user}. Their decisions stand."
+            text = membership.remove(member, subject, withdraw_votes=request.POST["remove"] == "withdraw")
         else:
-            text = f"Made {subject.user} {RolesForm(request.POST, instance=subject).save().roles}."
-        log(member, text)
-        allowed = members.filter(is_admin=True).exists() and members.filter(is_lead=True).exists()
-        transaction.set_rollback(not allowed)
-    if allowed:
+            text = membership.set_roles(member, subject, **cleaned(RolesForm(request.POST)))
         messages.success(request, text)
-    else:
-        messages.error(request, "A project needs at least one admin and one lead. Give the role to someone else first.")
-    return redirect("team", member.project_id) if members.filter(pk=member.pk).exists() else redirect("projects")
+    except membership.Refused as error:
+        messages.error(request, str(error))
+    stays = Member.objects.filter(pk=member.pk).exists()
+    return redirect("team", member.project_id) if stays else redirect("projects")
+
+
+@require_POST
+@for_leads
+@transaction.atomic
+def choose_modes(request: HttpRequest, member: Member) -> HttpResponse:
+    for stage, mode in cleaned(ModesForm(request.POST)).items():
+        set_mode(member, stage, mode)
+    messages.success(request, "Saved.")
+    return redirect("team", member.project_id)

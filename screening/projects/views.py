@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -5,19 +7,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from screening.jobs.requests import unfinished
-from screening.models import Member, Project
-from screening.projects import changes
-from screening.projects.access import for_members, page, signed_in
+from screening.models import Member, Stage
+from screening.projects import changes, ending
+from screening.projects.access import for_admins_even_if_archived, for_members, page, signed_in
+from screening.projects.changes import CARD_FIELDS
 from screening.projects.forms import CriteriaForm, ProjectForm
 from screening.projects.progress import tally
+from screening.queue.blinding import seen_tally
 from screening.recall.standing import standing
 
-CARD_FIELDS = ("title", "reasons", "include_terms", "exclude_terms")
+EVENTS_SHOWN = 10
 CRITERIA_FIELDS = ("question", "inclusion", "exclusion")
 
 
 def projects(request: HttpRequest) -> HttpResponse:
-    memberships = signed_in(request).memberships.select_related("project").order_by("-project")
+    memberships = signed_in(request).memberships.select_related("project").order_by("project__archived", "-project")
     return render(request, "projects/list.html", {"rows": [(each, tally(each.project)) for each in memberships]})
 
 
@@ -37,10 +41,11 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "projects/home.html",
-        standing=standing(project),
+        standing=replace(standing(project), tally=seen_tally(member)),
+        texts=seen_tally(member, Stage.TEXT),
         jobs=jobs,
         busy=any(job.active for job in jobs),
-        events=project.events.select_related("actor").order_by("-pk")[:50],
+        events=project.events.select_related("actor").order_by("-pk")[:EVENTS_SHOWN],
     )
 
 
@@ -56,8 +61,23 @@ def criteria(request: HttpRequest, member: Member) -> HttpResponse:
     form = CriteriaForm(request.POST or None, initial=initial)
     if form.is_valid():
         with transaction.atomic():
-            Project.objects.filter(pk=project.pk).update(**{name: form.cleaned_data[name] for name in CARD_FIELDS})
+            changes.revise_card(member, **{name: form.cleaned_data[name] for name in CARD_FIELDS})
             changes.revise_criteria(member, **{name: form.cleaned_data[name] for name in CRITERIA_FIELDS})
         messages.success(request, "Saved.")
         return redirect("criteria", project.pk)
     return page(request, member, "projects/criteria.html", form=form, criteria=current)
+
+
+@for_admins_even_if_archived
+def manage(request: HttpRequest, member: Member) -> HttpResponse:
+    project, step = member.project, request.POST.get("step")
+    if step in ("archive", "restore"):
+        ending.set_archived(member, step == "archive")
+        return redirect("project", project.pk)
+    if step == "delete":
+        if request.POST.get("title", "").split() == project.title.split():
+            ending.delete_project(member)
+            messages.success(request, f"Deleted “{project}”.")
+            return redirect("projects")
+        messages.error(request, "That is not the project's title, so nothing was deleted.")
+    return page(request, member, "projects/manage.html", tally=tally(project))

@@ -4,6 +4,7 @@ In a stage with two blind reviewers, a lead sees a record's votes once both are 
 The outcome of a settled record is the team's, and everyone sees it.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from django.db.models import Q, QuerySet
@@ -43,7 +44,7 @@ def seen_label(member: Member, stage: str, status: str) -> str:
     return "Not settled yet" if status == Status.PENDING and is_blind(member, stage) else Status(status).label
 
 
-def statuses_seen_as(member: Member, stage: str, wanted: list[str]) -> list[str]:
+def statuses_seen_as(member: Member, stage: str, wanted: Collection[str]) -> list[str]:
     """For filters."""
     return [status for status in Status if seen_status(member, stage, status) in wanted]
 

@@ -9,9 +9,10 @@ from django.utils.safestring import SafeString
 
 from llm.findings import Finding
 from screening.ai.identity import current_run
-from screening.models import Deliberation, Project, Record
+from screening.models import Deliberation, Project, Record, Tag
 from screening.queue.entries import Entry
 from screening.queue.highlights import marked, sections
+from screening.records.tags import tags_offered
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Card:
     @cached_property
     def findings(self) -> list[Finding]:
         return [Finding(**each) for each in self.deliberation.findings] if self.deliberation else []
+
+    @cached_property
+    def tags(self) -> list[tuple[Tag, bool]]:
+        return tags_offered(self.project, self.record.pk)
 
     def _marked(self, text: str) -> SafeString:
         quotes = [finding.quote for finding in self.findings]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from screening.models import Decision, Project
+from screening.models import Decision, Mode, Project
 from screening.validation import MAX_ID
 
 VOTES = [(choice.value, choice.label) for choice in map(Decision.Choice, ("include", "exclude", "maybe"))]
@@ -40,3 +40,13 @@ class SettleForm(DecisionForm):
 class QueueForm(forms.Form):
     order = forms.ChoiceField(choices=Project.Order.choices, widget=forms.RadioSelect, label="Order")
     hide_verdicts = forms.BooleanField(required=False, label="Hide the AI's verdict on every card")
+    second_votes_only = forms.BooleanField(
+        required=False,
+        label="Deal only second votes",
+        help_text="No new record is begun, so that screening can end with none half screened.",
+    )
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data, initial={name: getattr(project, name) for name in self.base_fields})
+        if project.mode != Mode.DUAL:
+            del self.fields["second_votes_only"]

@@ -34,23 +34,26 @@ class LaneList:
     first: list[Row]
 
 
-def _lane_list(project: Project, fit: Fit, lane: Lane) -> LaneList:
+def _lane_list(member: Member, fit: Fit, lane: Lane) -> LaneList:
     ids = fit.review.ids[fit.queue[fit.lane[fit.queue] == lane]]
     key = LANES[lane]
-    return LaneList(key, LANE_NAMES[key], MEANINGS[lane], len(ids), rows(project, fit, ids[:SHOWN].tolist()))
+    return LaneList(key, LANE_NAMES[key], MEANINGS[lane], len(ids), rows(member, fit, ids[:SHOWN].tolist()))
 
 
 @for_leads
 def lanes(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = QueueForm(request.POST or None, initial={"order": project.order, "hide_verdicts": project.hide_verdicts})
+    form = QueueForm(request.POST or None, project)
     if form.is_valid():
         order, hidden = Project.Order(form.cleaned_data["order"]).label, form.cleaned_data["hide_verdicts"]
         text = f"Set the queue to {order.lower()}, with the AI's verdict {'hidden' if hidden else 'shown'}."
+        if form.cleaned_data.get("second_votes_only"):
+            text += " It deals only second votes."
+            project.holds.all().delete()
         change_rules(member, text, **form.cleaned_data)
         messages.success(request, text)
         return redirect("lanes", project.pk)
     now = standing(project)
     fit = now.fit
-    lists = [_lane_list(project, fit, lane) for lane in Lane] if fit else []
+    lists = [_lane_list(member, fit, lane) for lane in Lane] if fit else []
     return page(request, member, "queue/lanes.html", form=form, lanes=lists, tally=now.tally, busy=now.busy)

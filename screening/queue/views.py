@@ -10,8 +10,9 @@ from django_htmx.http import trigger_client_event
 from screening.jobs.requests import unfinished
 from screening.models import Job, Member, Record, StoredFit
 from screening.projects.access import for_members, page
-from screening.projects.progress import standing_finish, tally
+from screening.projects.progress import standing_finish
 from screening.queue import deciding
+from screening.queue.blinding import seen_tally
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
 from screening.queue.forms import DecisionForm, HandForm, UndoForm
@@ -53,7 +54,8 @@ def undo(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _deal(member: Member, **held: list[int]) -> Deal:
-    return Deal([], held.get("hand", [])) if standing_finish(member.project) else deal(member, **held)
+    closed = member.project.archived or standing_finish(member.project)
+    return Deal([], held.get("hand", [])) if closed else deal(member, **held)
 
 
 def _refilled(request: HttpRequest, member: Member, dealt: Deal) -> HttpResponse:
@@ -65,7 +67,7 @@ def _answer(request: HttpRequest, member: Member, template: str, shown: list[Car
     project = member.project
     context |= {
         "cards": shown,
-        "tally": tally(project),
+        "tally": seen_tally(member),
         "can_finish": StoredFit.objects.filter(project=project, can_finish=True).exists(),
     }
     if not shown:  # The hand may be about to run out, and the page must say why.

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from calibration.outlook import outlook
 from calibration.sampling import calibration_sample, share_for
 from screening.models import Member, Project
 from screening.projects.access import for_leads, page
@@ -38,7 +39,10 @@ def _change(request: HttpRequest, member: Member, text: str, **fields: object) -
 @for_leads
 def apply_target(request: HttpRequest, member: Member) -> HttpResponse:
     target = cleaned(TargetForm(request.POST))["target"]
-    return _change(request, member, f"Set the recall target to {percent(target)}.", target=target)
+    text, fit = f"Set the recall target to {percent(target)}.", latest_fit(member.project)
+    if fit and (threshold := outlook(fit, target).threshold) is not None:
+        text += f" As things stood, that put the threshold at {percent(threshold)}."
+    return _change(request, member, text, target=target)
 
 
 @require_POST
@@ -82,6 +86,8 @@ def finish(request: HttpRequest, member: Member) -> HttpResponse:
     now = standing(member.project)
     if now.finish or now.fit is None:
         return redirect("recall", member.project_id)
+    if request.method != "POST" and (cause := finishing.half_screened(now)):
+        messages.warning(request, cause)
     passing = 0 if now.can_finish else len(finishing.to_pass_on(now.fit))
     return page(
         request,

@@ -11,7 +11,7 @@ from calibration import storage
 from calibration.fit import Fit, Lane
 from calibration.review import Label
 from screening.jobs.requests import request_refit
-from screening.models import Event, Finish, Member, Project, Record, Status, User
+from screening.models import Event, Finish, Job, Member, Project, Record, Status, User
 from screening.projects.changes import log
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
@@ -52,10 +52,22 @@ def statement(now: Standing, passing: int) -> str:
     return " ".join(parts)
 
 
+def half_screened(now: Standing) -> str:
+    """Why screening cannot end yet, even short of the target; blank if nothing awaits a second vote."""
+    if not now.tally.pending:
+        return ""
+    return (
+        f"A second vote is still needed on {counted(now.tally.pending, 'record')}. To let it catch up, choose "
+        "“Deal only second votes” on the Queue page. Or set the stage to one reviewer on the Team page."
+    )
+
+
 @transaction.atomic
 def finish(member: Member, *, explanation: str = "") -> Finish:
     """Without supporting evidence, it takes the lead's explanation."""
     now, fit = _settled(member.project)
+    if cause := half_screened(now):
+        raise NotNow(cause)
     if not now.can_finish and not explanation:
         raise NotNow("The evidence does not support the target. To finish all the same, say why.")
     passed = [] if now.can_finish else to_pass_on(fit)
@@ -70,6 +82,7 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
         passed=passed,
     )
     _move(member.project, passed, Status.UNREAD, Status.PASSED)
+    Project.objects.filter(pk=member.project_id).update(second_votes_only=False)
     log(member, f"Finished screening. {ended.statement}")
     return ended
 
@@ -104,8 +117,8 @@ def _settled(project: Project) -> tuple[Standing, Fit]:
     now = standing(project)
     if now.finish:
         raise NotNow("Screening is finished already.")
-    if now.pending:
-        raise NotNow(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
+    if pending := [job for job in now.pending if job.kind not in (Job.Kind.TEXTS, Job.Kind.ASSESS)]:
+        raise NotNow(f"Background work has not ended yet ({pending[0]}). Try again when it has.")
     if now.fit is None:
         raise NotNow("There are no records yet.")
     return now, now.fit

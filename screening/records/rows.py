@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.fit import Fit
-from screening.models import Project, Record, Status
+from screening.models import Member, Record, Stage, Status
+from screening.models.records import SOUGHT
 from screening.projects.progress import standing_finish
+from screening.queue.blinding import seen_label, seen_status
 from screening.queue.entries import Entry, entry_at
 from screening.scoring.fits import positions
 
@@ -16,6 +18,9 @@ CHUNK = 500
 
 @dataclass(frozen=True)
 class Row:
+    """As one member may see it. The record's own statuses can give a vote away."""
+
+    member: Member
     record: Record
     entry: Entry | None  # None until the record has been ranked.
     finished: bool
@@ -24,7 +29,9 @@ class Row:
     def decision(self) -> str:
         if self.record.status == Status.PASSED:
             return Status.INCLUDE
-        return Status.EXCLUDE if self.finished and self.record.status == Status.UNREAD else self.record.status
+        if self.finished and self.record.status == Status.UNREAD:
+            return Status.EXCLUDE
+        return seen_status(self.member, Stage.ABSTRACT, self.record.status)
 
     @property
     def decided_by(self) -> str:
@@ -35,20 +42,33 @@ class Row:
     @property
     def label(self) -> str:
         by_threshold = self.decided_by == "AI" and self.decision == Status.EXCLUDE
-        return "Excluded by the AI" if by_threshold else Status(self.record.status).label
+        return "Excluded by the AI" if by_threshold else seen_label(self.member, Stage.ABSTRACT, self.record.status)
+
+    @property
+    def text_decision(self) -> str:
+        """Blank unless the record is at full text."""
+        return seen_status(self.member, Stage.TEXT, self.record.text_status) if self.record.status in SOUGHT else ""
+
+    @property
+    def text_label(self) -> str:
+        return seen_label(self.member, Stage.TEXT, self.record.text_status)
 
 
-def rows(project: Project, fit: Fit | None, ids: Sequence[int]) -> list[Row]:
-    return [row for chunk in chunks(project, fit, ids) for row in chunk]
+def rows(member: Member, fit: Fit | None, ids: Sequence[int]) -> list[Row]:
+    return [row for chunk in chunks(member, fit, ids) for row in chunk]
 
 
-def chunks(project: Project, fit: Fit | None, ids: Sequence[int]) -> Iterator[list[Row]]:
+def chunks(member: Member, fit: Fit | None, ids: Sequence[int]) -> Iterator[list[Row]]:
+    project = member.project
     finished = standing_finish(project) is not None
 
     def row(record: Record, at: int) -> Row:
         entry = entry_at(fit, at) if fit and at >= 0 else None
-        undecided = record.status == Status.UNREAD and not finished
-        return Row(record, entry.before_decision(project) if entry and undecided else entry, finished)
+        if entry and record.status == Status.UNREAD and not finished:
+            entry = entry.before_decision(project)
+        elif entry and seen_status(member, Stage.ABSTRACT, record.status) == Status.PENDING:
+            entry = entry.without_verdict  # It may be a random draw, and its second reviewer must not be swayed either.
+        return Row(member, record, entry, finished)
 
     for start in range(0, len(ids), CHUNK):
         chunk = ids[start : start + CHUNK]

@@ -1,37 +1,57 @@
 """Finding a project's records. The list and the export take the same filters."""
 
+from collections.abc import Collection
+from typing import Any
+
 import numpy as np
 from django import forms
-from django.db.models import Q
+from django.db.models import Max, QuerySet
 
 from calibration.fit import Fit, Lane
-from screening.models import Member, Record, Status
-from screening.models.records import RecordQuerySet
+from screening.models import Decision, Member, Record, Stage, Status, Tag
+from screening.models.records import DISPUTED, SOUGHT, RecordQuerySet
+from screening.queue.blinding import is_blind, statuses_seen_as
 from screening.queue.entries import LANE_NAMES, LANES, SECOND_LOOK
+from screening.queue.forms import VOTES
 from screening.queue.head import second_looks
+from screening.queue.settling import KEPT
+from screening.records.tags import tagged
 from screening.records.words import words
 from screening.scoring.fits import positions
 
-GROUPS = {
-    "full_text": [Status.INCLUDE, Status.PASSED],
-    "unsettled": [Status.MAYBE, Status.CONFLICT],
-}
+GROUPS = {"full_text": SOUGHT, "unsettled": [Status.PENDING, *DISPUTED]}
+ANY_VOTE = "on"
+
+
+def status_choices(member: Member, stage: str) -> list[tuple[str, str]]:
+    absent = [Status.PASSED, Status.DUPLICATE] if stage == Stage.TEXT else [Status.UNRETRIEVED]
+    if is_blind(member, stage):
+        absent += GROUPS["unsettled"]
+    return [("", "Any"), ("unsettled", "Not settled yet"), *(each for each in Status.choices if each[0] not in absent)]
 
 
 class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=500, label="Search")
-    status = forms.ChoiceField(
-        required=False,
-        label="Decision",
-        choices=[("", "Any"), ("full_text", "Going to full text"), ("unsettled", "Maybe or conflict"), *Status.choices],
-    )
+    status = forms.ChoiceField(required=False, label="Decision")
+    text = forms.ChoiceField(required=False, label="Full text")
+    mine = forms.ChoiceField(required=False, label="My vote", choices=[("", "Any or none"), (ANY_VOTE, "Any"), *VOTES])
+    tag = forms.ModelChoiceField(Tag.objects.none(), required=False, empty_label="Any")
     lane = forms.ChoiceField(
         required=False, choices=[("", "Any"), *((key, LANE_NAMES[key]) for key in [*LANES.values(), SECOND_LOOK])]
     )
     sort = forms.ChoiceField(
         required=False, choices=[("", "As imported"), ("likeliest", "Likeliest first"), ("latest", "Latest decision")]
     )
-    mine = forms.BooleanField(required=False, label="Decided by me")
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        fields: dict[str, Any] = self.fields
+        fields["status"].choices = [*status_choices(member, Stage.ABSTRACT), ("full_text", "Going to full text")]
+        fields["text"].choices = status_choices(member, Stage.TEXT)
+        fields["tag"].queryset = member.project.tags.order_by("name")
+        if _ranking_hidden(member):
+            del fields["lane"]
+            fields["sort"].choices = [each for each in fields["sort"].choices if each[0] != "likeliest"]
 
 
 def search(
@@ -42,16 +62,29 @@ def search(
     status: str = "",
     lane: str = "",
     sort: str = "",
-    mine: bool = False,
+    text: str = "",
+    mine: str = "",
+    tag: Tag | None = None,
 ) -> list[int]:
+    if _ranking_hidden(member):
+        fit = None
     records = (Record.objects.imported if status == Status.DUPLICATE else Record.objects.of)(member.project)
     for word in words(q.replace('"', " ")):
         records = records.filter(words__contains=word)
     if status:
-        records = records.filter(status__in=GROUPS.get(status, [status]))
+        records = records.filter(status__in=statuses_seen_as(member, Stage.ABSTRACT, GROUPS.get(status, [status])))
+    if text:
+        wanted = statuses_seen_as(member, Stage.TEXT, GROUPS.get(text, [text]))
+        records = records.filter(status__in=SOUGHT, text_status__in=wanted)
+    if tag:
+        records = records.filter(pk__in=tagged(tag))
     if mine:
-        own = member.project.decisions.filter(reviewer=member.user_id, undo=None, undoes=None, imported=False)
-        records = records.filter(Q(pk__in=own.values("record")) | Q(pk__in=own.values("record__duplicate_of")))
+        votes = own_votes(member, Stage.ABSTRACT)
+        if mine != ANY_VOTE:
+            votes = Decision.objects.filter(
+                pk__in=votes.values("record").annotate(last=Max("pk")).values("last"), choice=mine
+            )
+        records = records.filter(pk__in=votes.values_list(KEPT))
     if lane in LANES.values():
         records = records.filter(status=Status.UNREAD)
     ids = _sorted(records, fit, sort)
@@ -60,6 +93,21 @@ def search(
     in_lane = _in_lane(fit, lane) if fit else []
     order, allowed = (ids, set(in_lane)) if sort else (in_lane, set(ids))
     return [pk for pk in order if pk in allowed]
+
+
+def own_votes(member: Member, stage: str) -> QuerySet[Decision]:
+    return member.project.decisions.filter(reviewer=member.user_id, stage=stage, undo=None, undoes=None, imported=False)
+
+
+def own_choices(member: Member, stage: str, ids: Collection[int]) -> dict[int, str]:
+    """The member's last word on each of these records that has one."""
+    votes = own_votes(member, stage).filter(record__in=Record.objects.with_duplicates(ids))
+    return dict(votes.order_by("pk").values_list(KEPT, "choice"))
+
+
+def _ranking_hidden(member: Member) -> bool:
+    """A record's lane or rank would give the AI's verdict away."""
+    return member.project.verdicts_hidden and not member.is_lead
 
 
 def _sorted(records: RecordQuerySet, fit: Fit | None, sort: str) -> list[int]:

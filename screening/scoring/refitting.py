@@ -42,7 +42,7 @@ def refit_project(claim: Claim) -> None:
         stamp=uuid.uuid4(),
         fitted_at=timezone.now(),
         embedded=records.embedded,
-        can_finish=fit.evidence.can_finish,
+        can_finish=fit.evidence.supports and fit.evidence.waiting <= fit.review.unsettled.sum(),
         head=head_of(fit),
         data=storage.to_bytes(fit),
     )

@@ -47,6 +47,13 @@ def few(lead):
 
 
 @pytest.fixture
+def dual(lead):
+    """Two blind reviewers in both stages."""
+    lead.post("choose-modes", abstract="dual", text="dual")
+    lead.project.refresh_from_db()
+
+
+@pytest.fixture
 def server():
     with ScriptedServer() as scripted:
         yield scripted

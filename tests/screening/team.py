@@ -41,6 +41,10 @@ def dealt(response):
     return [int(record) for record in re.findall(r'data-record="(\d+)"', response.text)]
 
 
+def table(response):
+    return list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"), newline="")))
+
+
 class Person:
     def __init__(self, user, project):
         self.user, self.project, self.client = user, project, Client()
@@ -92,6 +96,19 @@ class Person:
         seen = re.search(r'name="overrules" value="([^"]*)"', self.get("record", record).text)[1]
         return self.post("record", record, record=record, token=uuid.uuid4(), choice=choice, overrules=seen)
 
+    def rule(self, stage, choice, **more):
+        """On the first conflict that the page shows."""
+        seen = dict(
+            re.findall(r'name="(token|record|overrules)" value="([^"]*)"', self.get("conflicts", stage=stage).text)[:3]
+        )
+        return self.client.post(
+            f"{self.url('conflicts')}?stage={stage}", seen | {"choice": choice, **more}, follow=True
+        )
+
+    def bulk(self, action, ticked=(), query="", **more):
+        data = {"token": uuid.uuid4(), "action": action, "ticked": ticked, **more}
+        return self.client.post(f"{self.url('apply-bulk')}?{query}", data, follow=True)
+
     def undo(self, **more):
         return self.post("undo", **{"token": uuid.uuid4(), **more})
 
@@ -105,8 +122,7 @@ class Person:
 
     def export(self, **query):
         work()
-        content = b"".join(self.get("export", "csv", **query).streaming_content).decode("utf-8-sig")
-        return list(csv.DictReader(io.StringIO(content, newline="")))
+        return table(self.get("export", "csv", **query))
 
     def add_endpoint(self, base_url, **more):
         self.client.post(reverse("new-endpoint"), {"name": "Local", "base_url": base_url, "concurrency": 4, **more})

@@ -9,10 +9,10 @@ from screening.projects.changes import create_project
 from tests.screening.team import Person, ris
 
 ANYONE = """project criteria team uploads pairs judge flag ai confidence screen refill decide undo recall preview figure
-    records record export retry-job"""
+    records record export retry-job bulks apply-bulk undo-bulk tags toggle-tag trail export-trail"""
 LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
-    order-sample borrow finish reopen"""
-ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw"
+    order-sample borrow finish reopen choose-modes conflicts change-tag"""
+ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
 OPEN = ["join"]
 SIGNED_IN = ["projects", "new-project"]

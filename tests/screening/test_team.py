@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from django.test import Client
 from django.utils import timezone
+from sklearn.metrics import cohen_kappa_score
 
-from screening.models import Invitation, Member, User
+from screening.models import Decision, Invitation, Member, User
+from screening.projects.agreement import agreements
 from tests.screening.test_accounts import ACCOUNT
 
 
@@ -64,3 +67,47 @@ def test_a_removed_member_leaves_their_decisions_and_frees_their_cards(lead, rev
     assert reviewer.get("screen").status_code == 404
     assert second in lead.hand()
     assert [row["reviewer"] for row in lead.export(status="include")] == ["Reviewer"]
+
+
+def test_withdrawn_votes_go_back_to_the_queue_and_stay_in_the_trail(lead, reviewer, few, dual):
+    third = lead.colleague("Third")
+    reviewer.decide(few[0], "include")
+    third.decide(few[0], "exclude")
+    reviewer.bulk("exclude", few[1:3])
+    assert "withdrew their 3 decisions" in lead.post("change-member", reviewer.member.pk, remove="withdraw").text
+    assert [record.status for record in lead.records()[:3]] == ["pending", "unread", "unread"]
+    assert lead.hand()[0] == few[0]
+    assert Decision.objects.filter(reviewer=reviewer.user).count() == 3
+
+
+def test_only_a_lead_withdraws_votes(lead, reviewer):
+    admin = lead.colleague("Admin", is_admin=True)
+    assert "Only a lead" in admin.post("change-member", reviewer.member.pk, remove="withdraw").text
+    assert reviewer.member
+
+
+def test_the_last_reviewer_is_not_left_waiting_for_a_second_vote(lead, reviewer, few, dual):
+    lead.decide(few[0], "include")
+    assert "one vote now settles" in lead.post("change-member", reviewer.member.pk, remove="").text
+    assert lead.records()[0].status == "include"
+
+
+def test_agreement_is_cohens_kappa_on_first_votes(lead, reviewer, few, dual):
+    one, other = "iiieeeeemeie", "iieeeeieiemi"
+    choices = {"i": "include", "e": "exclude", "m": "maybe"}
+    for record, first, second in zip(few, one, other, strict=True):
+        lead.decide(record, choices[first], seconds=10)
+        reviewer.decide(record, choices[second], seconds=20)
+        reviewer.decide(record, choices[first])
+    [agreement] = [each for each in agreements(lead.member, "abstract") if each.other]
+    assert agreement.kappa == pytest.approx(cohen_kappa_score([c == "e" for c in one], [c == "e" for c in other]))
+    assert (agreement.records, agreement.share) == (12, 0.75)
+    page = lead.text("team")
+    assert all(text in page for text in ("Lead and Reviewer", "75%", f"{agreement.kappa:.2f}", "10 s", "20 s"))
+    assert "Lead and Reviewer" not in reviewer.text("team")
+
+
+def test_time_left_counts_both_votes(lead, reviewer, few, dual):
+    for record in few[:5]:
+        reviewer.decide(record, "exclude", seconds=60)
+    assert re.search(r"19 min.*For 19 more votes", lead.text("team"))

@@ -1,23 +1,19 @@
 """Two votes, the AI's vote, and rulings."""
 
 import uuid
+from collections import Counter
 
 import pytest
 
 from calibration.review import Label
-from screening.models import Decision, Record
+from screening.models import Decision, Finish, Record
 from screening.projects.modes import set_mode
 from screening.queue.deciding import Refused, decide
-from tests.screening.team import dealt, eligible
+from tests.screening.team import STUDIES, dealt, eligible, ris, work
 
 
 def status(record):
     return Record.objects.get(pk=record).status
-
-
-@pytest.fixture
-def dual(lead):
-    set_mode(lead.member, "abstract", "dual")
 
 
 def vote(person, record, choice, **more):
@@ -120,3 +116,45 @@ def test_full_text_needs_an_include_and_one_agreed_reason(lead, reviewer, few):
         vote(person, few[0], choice, stage="text", reason=reason)
         seen.append(Record.objects.get(pk=few[0]).text_status)
     assert (seen, status(few[0])) == (["unretrieved", "pending", "conflict", "exclude"], "include")
+
+
+def test_a_conflict_shows_both_sides_and_its_ruling_is_recorded(lead, reviewer, few, dual):
+    reviewer.decide(few[0], "exclude", reason="Wrong outcome", note="Only pain was measured")
+    lead.colleague("Third").decide(few[0], "maybe", note="See the protocol")
+    page = lead.text("conflicts", stage="abstract")
+    assert all(text in page for text in ("Reviewer", "Wrong outcome", "Only pain", "Third", "See the protocol"))
+    lead.rule("abstract", "include", note="Anxiety is a secondary outcome")
+    assert status(few[0]) == "include"
+    assert "Anxiety is a secondary outcome" in lead.text("trail", show="rulings")
+    assert "Nothing to resolve" in lead.text("conflicts", stage="abstract")
+
+
+def test_a_ruling_does_not_cover_a_vote_that_the_lead_has_not_seen(lead, reviewer, few):
+    seen = vote(reviewer, few[0], "maybe")
+    reviewer.decide(few[0], "include")
+    answer = lead.post("conflicts", record=few[0], token=uuid.uuid4(), choice="exclude", overrules=seen.pk)
+    assert (status(few[0]), "needs another look" in answer.text) == ("conflict", True)
+
+
+def test_screening_cannot_end_half_done_and_the_queue_can_wind_down(lead, reviewer, few, dual):
+    reviewer.decide(few[5], "include")
+    assert "second vote is still needed on 1 record" in lead.text("finish")
+    lead.post("finish", explanation="Out of time")
+    assert not Finish.objects.exists()
+    lead.post("lanes", order="doubtful", second_votes_only="on")
+    assert (reviewer.hand(), lead.hand()) == ([], [few[5]])
+    lead.decide(few[5], "include")
+    work()
+    lead.post("finish", explanation="Out of time")
+    assert Finish.objects.exists()
+
+
+def test_a_pair_of_reviewers_reaches_the_target_with_nothing_half_screened(lead, reviewer, dual):
+    lead.upload(("search.ris", ris(STUDIES[:24])))
+    while not lead.fit.evidence.can_finish:
+        for person in (lead, reviewer):
+            for record in Record.objects.filter(pk__in=person.hand()):
+                person.decide(record.pk, "include" if eligible(record) else "exclude")
+    lead.post("finish")
+    assert Finish.objects.get().met
+    assert set(Counter(Decision.objects.values_list("record", flat=True)).values()) == {2}

@@ -1,0 +1,56 @@
+"""Changing a member's roles, and removing one."""
+
+from django.db import transaction
+
+from screening.models import Member, Mode, Project, Stage
+from screening.projects.changes import log
+from screening.projects.modes import set_mode
+from screening.queue.deciding import withdraw
+from screening.templatetags.figures import counted
+
+
+class Refused(Exception):
+    """The cause, for the admin."""
+
+
+def has_two(project: Project) -> bool:
+    return project.members.filter(user__is_active=True).count() >= 2
+
+
+@transaction.atomic
+def set_roles(member: Member, subject: Member, *, is_admin: bool, is_lead: bool) -> str:
+    """Returns what was done, in words. Raises Refused."""
+    _check_roles(subject, is_admin=is_admin, is_lead=is_lead)
+    subject.is_admin, subject.is_lead = is_admin, is_lead
+    subject.save()
+    log(member, text := f"Made {subject.user} {subject.roles}.")
+    return text
+
+
+@transaction.atomic
+def remove(member: Member, subject: Member, *, withdraw_votes: bool) -> str:
+    """Returns what was done, in words. Raises Refused."""
+    project = member.project
+    if withdraw_votes and not member.is_lead:
+        raise Refused("Only a lead can withdraw someone's votes.")
+    _check_roles(subject, is_admin=False, is_lead=False)
+    project.holds.filter(reviewer=subject.user).delete()
+    subject.delete()
+    text = f"Removed {subject.user}. Their decisions stand."
+    if withdraw_votes:
+        count = withdraw(member, project.decisions.filter(reviewer=subject.user, imported=False))
+        project.bulks.filter(actor=subject.user, tag=None).update(undone=True)
+        text = f"Removed {subject.user}, and withdrew their {counted(count, 'decision')}."
+    log(member, text)
+    for stage in Stage:
+        if project.mode_of(stage) == Mode.DUAL and not has_two(project):
+            set_mode(member, stage, Mode.SINGLE)
+            text += f" With one reviewer left, one vote now settles a {stage.label.lower()}."
+    return text
+
+
+def _check_roles(subject: Member, *, is_admin: bool, is_lead: bool) -> None:
+    others = [each for each in subject.project.members.select_for_update().select_related("user") if each != subject]
+    able = [each for each in others if each.user.is_active]
+    if not (is_admin or any(each.is_admin for each in able)) or not (is_lead or any(each.is_lead for each in able)):
+        raise Refused("A project needs at least one admin and one lead. Give the role to someone else first.")

@@ -1,0 +1,17 @@
+from tests.screening.team import QUESTION, table
+
+
+def test_the_trail_holds_settings_votes_rulings_and_undos_in_order(lead, reviewer, few):
+    lead.post("criteria", title="Music", question=QUESTION, inclusion="Adults", reasons="Too small")
+    lead.post("apply-target", target=90)
+    reviewer.decide(few[0], "maybe", note="=SUM(A1)\nA second line")
+    lead.rule("abstract", "exclude", reason="Too small")
+    lead.undo()
+    rows = table(reviewer.get("export-trail"))
+    assert [row["time"] for row in rows] == sorted(row["time"] for row in rows)
+    said = "\n".join(row["text"] for row in rows)
+    assert all(text in said for text in ("Created", "Imported 12", "reasons to: Too small", "Adults", "target to 90%"))
+    vote, ruling, undo = rows[-3:]
+    assert (vote["who"], vote["kind"], vote["note"]) == ("Reviewer", "vote", "'=SUM(A1)\nA second line")
+    assert (ruling["kind"], ruling["overrules"], undo["undoes"]) == ("ruling", vote["id"], ruling["id"])
+    assert "Adults" in reviewer.text("trail", show="criteria")
