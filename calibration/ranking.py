@@ -23,7 +23,7 @@ def text_score(features: Features, review: Review, earlier: Floats, seed: int) -
         return features.match
     unread = np.flatnonzero(review.unread)
     unlikely = unread[np.argsort(earlier[unread], kind="stable")[: len(unread) * 4 // 5]]
-    assumed = unlikely[np.argsort(keys(review.ids[unlikely], seed + 1))[:ASSUMED]]
+    assumed = unlikely[np.argsort(keys(review.lots[unlikely], seed + 1))[:ASSUMED]]
     rows = np.r_[np.flatnonzero(review.settled), assumed]
     label, weight = review.included[rows], np.where(review.settled[rows], 1, ASSUMED_WEIGHT)
     weight[label] = max(weight[~label].sum(), 1) / found

@@ -69,7 +69,7 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
 def _unread_of(sample: Bools, review: Review, seed: int) -> Ints:
     """In random order, so that what has been read of the sample is a random sample too."""
     unread = np.flatnonzero(sample & review.unread)
-    return unread[np.argsort(keys(review.ids[unread], seed))]
+    return unread[np.argsort(keys(review.lots[unread], seed))]
 
 
 def _queue(review: Review, rules: Rules, lane: Ints, depth: Floats, drawn: Ints) -> Ints:

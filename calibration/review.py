@@ -35,6 +35,12 @@ class Review:
     agents_include: Bools  # The LLM agents' decision; meaningless where they gave no rating.
     agents_rating: Ints  # From 0 (Low) to 3 (Very High); -1 where they gave none.
     imported: Bools  # The label came from another tool: it trains the model, but is no evidence for stopping.
+    shift: int = 0  # How far the ids have moved since the review began, as they do when it changes databases.
+
+    @property
+    def lots(self) -> Ints:
+        """What random samples are drawn by. A record keeps its lot wherever the review goes."""
+        return self.ids - self.shift
 
     @property
     def unread(self) -> Bools:

@@ -36,7 +36,7 @@ class Screening:
         records = Record.objects.of(project).filter(upload__in=run.uploads).exclude(pk__in=run.answers.values("record"))
         ids = np.fromiter(records.values_list("pk", flat=True), np.int64)
         ids = ids[in_pilot(project, ids)] if run.pilot_only else ids
-        drawn = in_sample(ids, project.seed, project.sample_share) | in_pilot(project, ids)
+        drawn = in_sample(ids - project.shift, project.seed, project.sample_share) | in_pilot(project, ids)
         score = self.fit.places.text[positions(self.fit.review.ids, ids)] if self.fit else np.zeros(len(ids))
         first = ids[np.lexsort((ids, -score, ~drawn))][: max(run.goal - run.answers.count(), 0)]
         return [*run.answers.filter(again=True).values_list("record", flat=True), *first.tolist()]

@@ -1,14 +1,17 @@
 from screening.models.accounts import User
 from screening.models.ai import Answer, Deliberation, Endpoint, Run
+from screening.models.arrivals import Arrival
 from screening.models.decisions import Bulk, Decision, Finish, Hold, Tag
 from screening.models.jobs import Job
 from screening.models.projects import Criteria, Event, Invitation, Member, Mode, Project, Stage
 from screening.models.records import Pair, Record, Status, Study, Upload
 from screening.models.scoring import Embedding, StoredFit
 from screening.models.texts import Assessment, FullText
+from screening.models.tokens import Token
 
 __all__ = [
     "Answer",
+    "Arrival",
     "Assessment",
     "Bulk",
     "Criteria",
@@ -33,6 +36,7 @@ __all__ = [
     "StoredFit",
     "Study",
     "Tag",
+    "Token",
     "Upload",
     "User",
 ]

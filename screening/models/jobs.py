@@ -17,6 +17,7 @@ class Job(models.Model):
         LLM = "llm", "Scoring with the LLM"
         TEXTS = "texts", "Reading full texts"
         ASSESS = "assess", "Checking full texts with the LLM"
+        UNPACK = "unpack", "Importing the archive"
         DELETE = "delete", "Deleting the project"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")

@@ -47,6 +47,7 @@ class Project(models.Model):
     stop = models.CharField(max_length=20, choices=Stop, default=Stop.ESTIMATE)
     hide_verdicts = models.BooleanField(default=False)
     seed = models.IntegerField(default=new_seed)
+    shift = models.BigIntegerField(default=0)  # A record's id less this is its lot in every random sample.
     sample_share = models.FloatField(default=0)
     pilot_share = models.FloatField(default=0)
     ratings_read = models.IntegerField(default=2)  # People read this many of the lowest ratings: Low and Medium.

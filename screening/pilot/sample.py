@@ -8,7 +8,7 @@ from screening.models import Project, Record
 
 
 def in_pilot(project: Project, ids: Ints, share: float | None = None) -> Bools:
-    return in_sample(ids, pilot_seed(project.seed), project.pilot_share if share is None else share)
+    return in_sample(ids - project.shift, pilot_seed(project.seed), project.pilot_share if share is None else share)
 
 
 def pilot_ids(project: Project, share: float | None = None) -> list[int]:
@@ -17,7 +17,7 @@ def pilot_ids(project: Project, share: float | None = None) -> list[int]:
 
 
 def share_for_pilot(project: Project, size: int) -> float:
-    return max(project.pilot_share, share_for(_ids(project), pilot_seed(project.seed), size))
+    return max(project.pilot_share, share_for(_ids(project) - project.shift, pilot_seed(project.seed), size))
 
 
 def _ids(project: Project) -> Ints:

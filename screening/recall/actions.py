@@ -59,7 +59,7 @@ def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
     if fit is None:
         raise Http404
     # It can only grow: a sample that could be drawn again until it suits would not be random.
-    eligible = fit.review.ids[calibration_sample(fit.review, replace(fit.rules, sample_share=1))]
+    eligible = fit.review.lots[calibration_sample(fit.review, replace(fit.rules, sample_share=1))]
     share = max(project.sample_share, share_for(eligible, project.seed, **cleaned(SampleForm(request.POST))))
     size = int(calibration_sample(fit.review, replace(fit.rules, sample_share=share)).sum())
     return _change(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)

@@ -70,6 +70,7 @@ def _review(project: Project, ids: Ints, run: Run | None) -> Review:
         unscorable=said.failed,
         agents_include=said.includes,
         agents_rating=said.rating,
+        shift=project.shift,
     )
 
 
