@@ -27,9 +27,13 @@ class Comparison:
         return [(name, *_marked(first.get(name, ""), second.get(name, ""))) for name in names]
 
 
-def most_alike(project: Project, record: Record) -> list[Record]:
+def most_alike(project: Project, record: Record, words: str = "") -> list[Record]:
+    """By title: the record's own, or some `words` that a person remembers of the other's."""
     titles = dict(Record.objects.of(project).exclude(pk=record.pk).values_list("pk", "title"))
-    best = process.extract(record.title, titles, scorer=fuzz.ratio, processor=utils.default_process, limit=CANDIDATES)
+    scorer = fuzz.token_set_ratio if words else fuzz.ratio
+    best = process.extract(
+        words or record.title, titles, scorer=scorer, processor=utils.default_process, limit=CANDIDATES
+    )
     found = Record.objects.select_related("upload").in_bulk([pk for _, _, pk in best])
     return [found[pk] for _, _, pk in best]
 

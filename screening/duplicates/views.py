@@ -4,10 +4,11 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from screening.duplicates import judging
-from screening.duplicates.comparing import Comparison, most_alike
+from screening.duplicates.comparing import LONGEST, Comparison, most_alike
 from screening.models import Member, Pair, Record
 from screening.projects.access import for_members, page
 from screening.validation import MAX_ID, cleaned
@@ -51,7 +52,8 @@ def judge(request: HttpRequest, member: Member, pair_id: int) -> HttpResponse:
     pair = get_object_or_404(member.project.pairs, pk=pair_id)
     judging.judge(member, (pair.first_id, pair.second_id), same="same" in request.POST)
     messages.success(request, "Merged." if "same" in request.POST else "Kept apart. Both records are screened.")
-    return redirect(f"{reverse('pairs', args=[member.project_id])}?state={pair.state}")
+    back = {"state": pair.state, "page": request.POST.get("page", 1)}
+    return redirect(f"{reverse('pairs', args=[member.project_id])}?{urlencode(back)}")
 
 
 @for_members
@@ -67,5 +69,6 @@ def flag(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
             judging.judge(member, kept, same=True)
         messages.success(request, "Merged. You can take that back under Import, Duplicates.")
         return redirect("screen", project.pk)
-    comparisons = [Comparison(record, other) for other in most_alike(project, record)]
-    return page(request, member, "duplicates/flag.html", comparisons=comparisons)
+    title = request.GET.get("title", "").strip()[:LONGEST]
+    comparisons = [Comparison(record, other) for other in most_alike(project, record, title)]
+    return page(request, member, "duplicates/flag.html", comparisons=comparisons, title=title)

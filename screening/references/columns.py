@@ -17,7 +17,7 @@ _EQUALS = {
 }
 # Databases export these as prose too.
 _OTHER_PROSE = re.compile(r"fund|acknowledg|copyright|conflict|disclos|note|comment|reason|^fx$")
-_SAMPLE, _SHOWN, _SHOWN_LETTERS = 200, 5, 160
+_SAMPLE, _SHOWN, _SHOWN_LETTERS = 200, 3, 160
 
 
 def choose(table: Table, answer: Mapping[str, str]) -> tuple[Table, Names]:

@@ -52,6 +52,10 @@ _NOTES = re.compile(rf'{_BY}\[((?:"(?:[^"\\]|\\.)*",? ?)+)')
 _ASREVIEW_NOTE = re.compile(r"\bASReview_((?:ir)?relevant)\b")
 # Columns that hold ones and zeros but no decisions, and the formats that only a database writes.
 _NO_DECISIONS = re.compile(r"asreviewprior|(?:ai|llm)verdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
+_WITH_REASON = re.compile(r"(included?|excluded?|maybe) ?[-–:;,(] ?(.+?)\)?$", re.IGNORECASE | re.DOTALL)
+# In a column such as "Excluded?", a yes or a 1 means the opposite.
+_ASKS_EXCLUDED = re.compile(r"^(?!.*inclu).*(?:exclu|reject|irrelevant|ineligible)", re.IGNORECASE)
+_IN_WORDS = re.compile(r"clud|relevant|eligible", re.IGNORECASE)
 _DATABASES = ("medline", "pubmed-xml", "wos")
 _TELLING_NAME = re.compile(r"clu[ds]|label|decision|relevan|screen|eligib", re.IGNORECASE)
 
@@ -63,6 +67,7 @@ class Search:
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._refused: set[str] = set()
         self._numeric: set[str] = set()
+        self._strays = Counter[str]()
 
     def add(self, references: Sequence[Reference]) -> None:
         # Few files bear any tool's mark, and one look at them all is much quicker than one at each.
@@ -78,7 +83,10 @@ class Search:
                 self._add_field(reference, name)
 
     def _add_field(self, reference: Reference, name: str) -> None:
-        if None in map(_choice, reference.fields[name]) or _explained(reference, name):
+        # Under a name such as "Decision", a stray remark only leaves its own record undecided.
+        stray = None in map(_choice, reference.fields[name])
+        self._strays[name] += stray
+        if (stray and not _TELLING_NAME.search(name)) or _explained(reference, name):
             self._refused.add(name)
         elif brought := _in_field(reference, name):
             self._counts[_FIELD + name][brought.choice] += 1
@@ -91,8 +99,10 @@ class Search:
         # A column of zeros, or of ones, is as likely a count.
         uniform = {name for name in self._numeric if len(counts[_FIELD + name]) == 1}
         refused = self._refused | {name for name in uniform if not _TELLING_NAME.search(name)}
+        refused |= {name for name, strays in self._strays.items() if strays > counts[_FIELD + name].total() / 2}
         names = {key: tool.name for key, tool in _TOOLS.items() if key in counts}
-        names |= {key: f'The field "{name}"' for key in counts if (name := _field(key)) and name not in refused}
+        fields = (name for key, found in counts.items() if found and (name := _field(key)) and name not in refused)
+        names |= {_FIELD + name: f'The field "{name}"' for name in fields}
         choices = "include", "exclude", "maybe"
         return [Source(key, name, *(counts[key][choice] for choice in choices)) for key, name in names.items()]
 
@@ -120,6 +130,8 @@ def _explained(reference: Reference, name: str) -> bool:
 
 def _choice(value: str) -> str | None:
     """Blank for a record that is not decided, and None for what is no decision at all."""
+    if match := _WITH_REASON.match(value):
+        value = match[1]
     return _CHOICES.get(plain_label(value)) if len(value) < 20 else None
 
 
@@ -129,8 +141,14 @@ def _agreed(choices: Iterable[str | None]) -> str:
 
 
 def _in_field(reference: Reference, name: str) -> Brought | None:
-    choice = _agreed(map(_choice, reference.fields.get(name, ())))
-    return Brought(choice) if choice else None
+    values = reference.fields.get(name, ())
+    choice = _agreed(map(_choice, values))
+    if _ASKS_EXCLUDED.search(name) and not any(_IN_WORDS.search(value) for value in values):
+        choice = {"include": "exclude", "exclude": "include"}.get(choice, choice)
+    remarks = "; ".join(match[2] for value in values if (match := _WITH_REASON.match(value)))
+    if choice == "exclude":
+        return Brought(choice, reason=remarks)
+    return Brought(choice, note=remarks) if choice else None
 
 
 def _cell(reference: Reference, column: str) -> str:

@@ -11,7 +11,7 @@ from screening.jobs.requests import request_job, unfinished
 from screening.models import Job, Member, Pair, Record, Status, Upload
 from screening.projects.access import for_admins, for_members, page
 from screening.projects.changes import log
-from screening.projects.progress import tally
+from screening.projects.progress import standing_finish, tally
 from screening.references.reading import MAX_BYTES, MAX_RECORDS
 from screening.uploads import receiving
 from screening.uploads.forms import ColumnsForm, SearchForm
@@ -35,6 +35,7 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
         jobs=jobs,
         busy=any(job.active for job in jobs),
         tally=tally(project),
+        finished=standing_finish(project),
         unsure=shown_pairs(project, Pair.State.UNSURE).count(),
         max_megabytes=MAX_BYTES // 2**20,
         max_records=MAX_RECORDS,
@@ -61,8 +62,11 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
     if form.is_valid():
         shown.save(update_fields=list(form.fields))
         return redirect("uploads", member.project_id)
-    columns = ColumnsForm(None, shown.preview) if shown.state == Upload.State.ASKING else None
-    return page(request, member, "uploads/detail.html", upload=shown, form=form, columns=columns)
+    columns, samples = None, []
+    if shown.state == Upload.State.ASKING:
+        columns = ColumnsForm(None, shown.preview)
+        samples = [(name, cells) for name, *cells in zip(shown.preview["header"], *shown.preview["rows"], strict=True)]
+    return page(request, member, "uploads/detail.html", upload=shown, form=form, columns=columns, samples=samples)
 
 
 @require_POST

@@ -80,6 +80,12 @@ def test_merging_copies_that_were_decided_differently_makes_a_conflict(lead, rev
     assert summary(lead) == [("", "conflict")]
 
 
+def test_a_twin_under_another_title_is_found_by_its_words(lead, records):
+    lead.upload(file(BARE))
+    assert "northern" not in lead.text("flag", records[0].pk)
+    assert "northern" in lead.get("flag", records[0].pk, title="lavender fish").text
+
+
 def test_a_vote_on_a_card_that_was_merged_meanwhile_counts_for_the_kept_record(lead, reviewer):
     lead.upload(file(BARE, UNSURE))
     first, second = lead.records()

@@ -99,6 +99,7 @@ class _Comparison:
         telling_volume = self.volume and (self.issue or self.page or a.volume > _FIRST_VOLUMES)
         conflicts = {
             "only one is a correction or retraction": (a.genre == "erratum") != (b.genre == "erratum"),
+            "one may be a conference abstract or a comment": a.genre != b.genre and not (located or unpaged),
             "the PubMed IDs differ": self.pmid is False,
             "the trial numbers differ": self.trial is False,
             "the DOIs differ": self.doi is False and not (self.pmid or redoubled),
@@ -109,7 +110,6 @@ class _Comparison:
             "the volumes differ": self.volume is False and not (located or reprinted),
             "the issues differ": self.issue is False and not (self.identified or spanned or (self.placed and abstract)),
             "the pages differ": self.page is False and not (self.ends or (self.identified and (abstract or ordinary))),
-            "one may be a conference abstract or a comment": a.genre != b.genre and not (located or unpaged),
         }
         return next((conflict for conflict, found in conflicts.items() if found), "")
 

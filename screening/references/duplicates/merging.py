@@ -25,7 +25,7 @@ def details(reference: Reference) -> dict[str, str]:
                 return clean
         return ""
 
-    pages, last = value("pages"), value("last_page")
+    pages, last = value("pages").rstrip("-"), value("last_page")
     if pages and last and not re.search("[-–]", pages):
         pages += f"-{last}"
     return {"volume": value("volume"), "issue": value("issue"), "pages": pages, "type": value("kind")}
@@ -38,12 +38,14 @@ def _detail(text: str) -> str:
 
 
 def fullest(references: Sequence[Reference]) -> Reference:
-    """The first, with its gaps filled and a truncated abstract completed from the others."""
+    """The first, with its gaps filled and a shortened abstract or list of authors completed from the others."""
     kept = replace(references[0])
     for other in references[1:]:
         for part in GAPS:
             if not getattr(kept, part):
                 setattr(kept, part, getattr(other, part))
+        if len(other.authors) > len(kept.authors) and len("".join(other.authors)) > len("".join(kept.authors)):
+            kept.authors = other.authors
         if _completes(other.abstract, kept.abstract):
             kept.abstract = other.abstract
     return kept

@@ -74,9 +74,31 @@ def test_a_column_of_decisions_can_be_picked(reading, cells):
     assert choices(references, "field:Ann's view") == ["include", "exclude", "maybe", None]
 
 
+def test_a_yes_under_excluded_is_an_exclude(reading):
+    references = reading("title,Excluded?\nTea,yes\nNaps,0\nMoss,Excluded\n").references
+    assert choices(references, "field:Excluded?") == ["exclude", "include", "exclude"]
+
+
+def test_a_column_kept_by_hand_may_hold_reasons_and_remarks(reading):
+    references = reading("title,Decision\nTea,Exclude - wrong animal\nNaps,ask Bo\nMoss,Include (new)\n").references
+    assert offered(references) == [("field:Decision", 1, 1, 0)]
+    assert [decision_in(reference, "field:Decision") for reference in references] == [
+        Brought("exclude", reason="wrong animal"),
+        None,
+        Brought("include", note="new"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("Issue", "10"), ("Times cited", "10"), ("Rank", "012"), ("Wave", "11"), ("View", ["yes", "ask"])],
+    [
+        ("Issue", "10"),
+        ("Times cited", "10"),
+        ("Rank", "012"),
+        ("Label", "123"),
+        ("Wave", "11"),
+        ("View", ["yes", "ask"]),
+    ],
 )
 def test_other_columns_are_not_offered(reading, name, cells):
     assert not sources(reading(f"title,{name}\n" + "".join(f"Tea,{cell}\n" for cell in cells)).references)

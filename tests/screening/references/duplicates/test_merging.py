@@ -34,3 +34,7 @@ def test_details_come_from_the_file_s_own_fields():
     fields = {"TY": ["JOUR"], "M3": ["doi:10.5555/a"], "VL": ["7"], "SP": ["11"], "EP": ["19"]}
     found = details(Reference(source="ris", fields=fields))
     assert found == {"volume": "7", "issue": "", "pages": "11-19", "type": "JOUR"}
+
+
+def test_a_shortened_list_of_authors_is_completed():
+    assert fullest([paper(authors=["Müller A"]), paper()]).authors == paper().authors
