@@ -44,7 +44,7 @@ def forest(
     check_rows(len(analysis.rows))
     if not analysis.rows:
         raise ValueError(analysis.notes[0])
-    marks = {note: str(at) for at, note in enumerate(dict.fromkeys(r.note for r in analysis.rows if r.note), 1)}
+    marks = {note: f"note {at}" for at, note in enumerate(dict.fromkeys(r.note for r in analysis.rows if r.note), 1)}
     lines = list(_lines(analysis, marks))
     heads = [*HEADS[analysis.kind] * 2, f"{analysis.measure} (95% CI)", "Weight"]
     table = [heads, *(line.cells for line in lines if line.cells)]

@@ -23,8 +23,10 @@ NAMES = {
 }
 WANTED = [name for names in NAMES.values() for name in names]
 
+_PLAINLY = "Write thousands with no mark, and decimals with more or fewer than three places."
 _UNREPORTED = {"nr", "not reported", "unknown", "?", "-", "–", "—", "."}
-_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:([,.'’\s])[0-9]{3})(?:\1[0-9]{3})*")
+_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_EITHER = re.compile(r"[-+−]?[1-9][0-9]{0,2}[,.][0-9]{3}")  # Thousands, or three decimals.
 
 
 def outcome_type(table: Table) -> str:
@@ -41,8 +43,8 @@ def outcome_type(table: Table) -> str:
 def read_studies(table: Table, kind: str, subgroup: str | None = None) -> list[Study]:
     """Unreadable for a cell that is no number, or could be two. A number that is missing leaves only its study out."""
     cells = {name: table.column(_spelling(table, name)) for name in COLUMNS[kind]}
-    decimal_comma = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
-    columns: dict[str, list[Any]] = {name: _numbers(table, name, cells[name], decimal_comma) for name in cells}
+    commas = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
+    columns: dict[str, list[Any]] = {name: _numbers(table, name, cells[name], "," if commas else ".") for name in cells}
     columns |= {
         "name": _names(table),
         "arm": _optional(table, "arm"),
@@ -71,22 +73,18 @@ def _names(table: Table) -> list[str]:
     return [name if year in name else f"{name} {year}" for name, year in zip(names, years, strict=True)]
 
 
-def _numbers(table: Table, name: str, cells: list[str], decimal_comma: bool) -> list[float]:
+def _numbers(table: Table, name: str, cells: list[str], decimal_mark: str) -> list[float]:
     counts, cleaned = name.startswith(("events", "n")), []
     all_round = all(cell.endswith("000") for cell in cells if cell)
     for place, cell in zip(table.places, cells, strict=True):
         where = f'On {place}, "{cell[:60]}" in column "{name}"'
         if "%" in cell:
             raise Unreadable(f"{where} is a percentage. Give {'the count' if counts else 'it without the sign'}.")
-        if grouped := _GROUPED.fullmatch(cell):
-            mark = grouped[1]
-            if counts:  # 2.743 people must be thousands, but 12.000 may be twelve.
-                doubtful = cell[-4:] == ".000" or (cell[-4:] == ",000" and all_round)
-            else:
-                doubtful = mark == "," and not decimal_comma
-            if doubtful and cell.count(mark) == 1:
-                raise Unreadable(f'{where} could hold thousands or decimals. Write it without the "{mark}".')
-            if counts or mark not in ",." or cell.count(mark) > 1:
-                cell = cell.replace(mark, "")
+        either = _EITHER.fullmatch(cell)
+        if (grouped := _GROUPED.fullmatch(cell)) and (counts or not either or grouped[1] != decimal_mark):
+            # 2.743 people must be thousands, but 12.000 may be twelve.
+            if either and (not counts or cell.endswith(".000") or all_round):
+                raise Unreadable(f"{where} could hold thousands or decimals. {_PLAINLY}")
+            cell = cell.replace(grouped[1], "")
         cleaned.append(["" if cell.lower() in _UNREPORTED else cell])
     return Table(table.format, [name], cleaned, table.places).numbers(name)

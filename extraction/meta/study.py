@@ -1,6 +1,7 @@
 """What a study reports for one outcome, and whether it can be used."""
 
 import math
+import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ PARTS = {"binary": ("events", "n"), "continuous": ("mean", "sd", "n")}
 COLUMNS = {kind: tuple(f"{part}{group}" for group in (1, 2) for part in parts) for kind, parts in PARTS.items()}
 LARGEST, SMALLEST_SD = 1e12, 1e-9
 
+_TYPOGRAPHY = str.maketrans("‘’‐–—−", "''----", "\u200b\u00ad")
 _PART_NAMES = {"events": "number of events", "mean": "mean", "sd": "SD", "n": "size"}
 GROUP_NAMES = {1: "intervention", 2: "control"}
 
@@ -54,7 +56,8 @@ class LeftOut:
 
 
 def plain(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """The same however a name was typed. Signs stay, since "< 65" and "> 65" are different subgroups."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(_TYPOGRAPHY).casefold().split()).rstrip(".")
 
 
 def fault(study: Study, kind: str) -> str | None:

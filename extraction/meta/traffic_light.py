@@ -6,7 +6,7 @@ from typing import Literal
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from calibration.figures import ACCENT, INK, MUTED, SECONDARY
+from calibration.figures import INK, MUTED, SECONDARY
 
 from .lettering import LINE, MARGIN, NAME_WIDTH, SMALL, Sheet, check_rows, shortened, width
 
@@ -14,7 +14,7 @@ Judgement = Literal["low", "some", "high", "unclear", ""]
 
 # The label, the fill, the sign and its colour.
 LIGHTS: dict[Judgement, tuple[str, str, str, str]] = {
-    "low": ("Low risk", ACCENT, "+", "white"),
+    "low": ("Low risk", "#a9d6d2", "+", INK),
     "some": ("Some concerns", "#f0c85a", "−", INK),
     "high": ("High risk", SECONDARY, "×", "white"),
     "unclear": ("Unclear", "#dde0e3", "?", INK),

@@ -16,6 +16,11 @@ def test_arms_are_combined_against_a_shared_group():
     assert numbers(analyse([counts("Ash", 9, 30, 3, 20), counts("Ash", 9, 30, 5, 25)], "RR")) == [(9, 30, 8, 45)]
 
 
+def test_a_name_is_the_same_however_it_was_typed():
+    names = ["Müller-O'Neil et al", "MU\u0308LLER–O’NEIL\u00a0et al."]
+    assert analyse([counts(name, 3, 20, 9, 30) for name in names], "RR").participants == 50
+
+
 def test_combined_arms_have_the_mean_and_sd_of_their_participants():
     low, high = np.array([1, 2, 6]), np.array([4, 8, 9, 15])
     arms = [means("Ash", arm.mean(), arm.std(ddof=1), len(arm), 0, 1, 9) for arm in (low, high)]

@@ -50,6 +50,7 @@ def test_counts_as_people_save_them(read, text):
 
 def test_a_comma_is_read_as_the_rest_of_the_table_shows(read):
     assert read(MEANS + "Ash;−3,250;0,5;9;3,1;1;9") == [("Ash", -3.25, 0.5, 9, 3.1, 1, 9)]
+    assert read(MEANS + "Ash;1,250.5;1.250,5;9;1 250,5;1.125;9") == [("Ash", 1250.5, 1250.5, 9, 1250.5, 1.125, 9)]
     assert read(COUNTS + "Ash;1;2,000;1;9\nBirch;1;90;1;9")[0][2] == 2000
 
 
@@ -57,6 +58,7 @@ def test_a_comma_is_read_as_the_rest_of_the_table_shows(read):
     ("text", "cause"),
     [
         (MEANS + "Ash;3,250;450;9;3,100;400;9", 'line 2, "3,250" in column "mean1" could hold thousands or decimals'),
+        (MEANS + "Ash;3.250;450,5;9;990;400;9", "thousands or decimals"),
         (COUNTS + "Ash;1;12.000;1;9", "thousands or decimals"),
         (COUNTS + "Ash;100%;9;1;9", "percentage"),
         (COUNTS + "Ash;1/9;9;1;9", "not a number"),
