@@ -16,6 +16,8 @@ from screening.recall import actions
 from screening.recall import views as recall
 from screening.records import bulk_views, tag_views
 from screening.records import views as records
+from screening.texts import desk, file_views, llm_views
+from screening.texts import views as texts
 from screening.trail import views as trail
 from screening.uploads import views as uploads
 
@@ -60,6 +62,17 @@ project_patterns = [
     path("recall/borrow/<int:lender_id>/", actions.borrow, name="borrow"),
     path("recall/finish/", actions.finish, name="finish"),
     path("recall/reopen/", actions.reopen, name="reopen"),
+    path("texts/", texts.texts, name="texts"),
+    path("texts/next/", desk.next_text, name="next-text"),
+    path("texts/undo/", desk.undo, name="undo-text"),
+    path("texts/<int:record_id>/", desk.text, name="text"),
+    path("texts/<int:record_id>/study/", texts.study, name="study"),
+    path("texts/llm/", llm_views.assess, name="assess"),
+    path("texts/files/add/", file_views.add, name="add-texts"),
+    path("texts/files/match/", file_views.match_again, name="match-again"),
+    path("texts/files/<int:text_id>/", file_views.download, name="text-file"),
+    path("texts/files/<int:text_id>/match/", file_views.match, name="match-text"),
+    path("texts/files/<int:text_id>/remove/", file_views.remove, name="remove-text"),
     path("figures/<slug:name>.<slug:extension>", figures.figure, name="figure"),
     path("records/", records.records, name="records"),
     path("records/<int:record_id>/", records.record, name="record"),

@@ -13,6 +13,11 @@ document.addEventListener("click", (event) => {
   }
 });
 
+document.addEventListener("change", ({ target }) => {
+  const { most } = target.dataset;
+  if (most) target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
+});
+
 document.addEventListener("input", ({ target }) => {
   if (target.type === "range") document.querySelector(`output[for="${target.id}"]`).value = `${target.value}%`;
 });

@@ -35,6 +35,7 @@ def conflicts(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "conflicts/list.html",
         stage=stage,
+        at_full_text=stage == Stage.TEXT,
         tabs=[(each, len(ids)) for each, ids in waiting.items()],
         page=shown,
         disputes=disputes(member, stage, list(shown)),

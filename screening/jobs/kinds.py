@@ -15,6 +15,8 @@ KINDS: dict[str, Kind] = {
     Job.Kind.IMPORT: Kind("files", "screening.uploads.importing.import_uploads"),
     Job.Kind.BRING: Kind("files", "screening.uploads.bringing.bring_decisions"),
     Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
+    Job.Kind.TEXTS: Kind("files", "screening.texts.reading.read_texts"),
+    Job.Kind.ASSESS: Kind("llm", "screening.texts.assessing.assess_texts"),
     Job.Kind.DELETE: Kind("files", "screening.projects.ending.erase"),
     Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),
 }

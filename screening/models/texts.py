@@ -30,6 +30,9 @@ class FullText(models.Model):
     is_pdf = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     cause = models.TextField(blank=True)  # Why it was refused, or is not matched.
+    title = models.TextField(blank=True)  # These three as the file gives them.
+    doi = models.TextField(blank=True)
+    characters = models.IntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     content = models.JSONField(null=True)  # Its Document, once read. It is large: defer it in lists.
 

@@ -1,0 +1,92 @@
+from pathlib import Path
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from screening.jobs.requests import request_job
+from screening.models import FullText, Job, Member, Record
+from screening.projects.access import for_members, page
+from screening.queue.deciding import Refused
+from screening.texts import files
+from screening.texts.order import most_alike
+from screening.validation import MAX_ID, cleaned
+
+# A browser's own PDF viewer needs `object-src` and its inline style. Nothing in the file may load or run anything.
+FILE_POLICY = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+
+
+class RecordForm(forms.Form):
+    record = forms.IntegerField(min_value=1, max_value=MAX_ID, required=False)
+
+
+class FindForm(forms.Form):
+    q = forms.CharField(required=False, max_length=500, label="Search the records at full text")
+
+
+def chosen_record(request: HttpRequest, member: Member) -> int | None:
+    record = cleaned(RecordForm(request.POST))["record"]
+    return get_object_or_404(Record.objects.sought(member.project).only("pk"), pk=record).pk if record else None
+
+
+@require_POST
+@for_members
+def add(request: HttpRequest, member: Member) -> HttpResponse:
+    record, chosen = chosen_record(request, member), request.FILES.getlist("files")
+    if not chosen:
+        messages.error(request, "Choose at least one file.")
+    refusals = []
+    for file in chosen:
+        try:
+            files.receive(member, file, record)
+        except Refused as error:
+            refusals.append(str(error))
+    if refusals:
+        messages.warning(
+            request, " ".join(refusals[:3]) + f" {len(refusals) - 3} more were left out too." * (len(refusals) > 3)
+        )
+    return redirect("text", member.project_id, record) if record else redirect("texts", member.project_id)
+
+
+@require_POST
+@for_members
+def match_again(request: HttpRequest, member: Member) -> HttpResponse:
+    request_job(member.project, Job.Kind.TEXTS)
+    return redirect("texts", member.project_id)
+
+
+@for_members
+def match(request: HttpRequest, member: Member, text_id: int) -> HttpResponse:
+    project = member.project
+    text = get_object_or_404(project.texts.defer("content"), pk=text_id, state=FullText.State.READ)
+    if request.method == "POST" and (record := chosen_record(request, member)):
+        files.attach(member, text, record, FullText.Match.PERSON)
+        return redirect("texts", project.pk)
+    form = FindForm(request.GET)
+    candidates = most_alike(project, text.title or Path(text.name).stem, **cleaned(form))
+    taken = files.current_texts(project, [each.pk for each in candidates])
+    return page(request, member, "texts/match.html", text=text, form=form, candidates=candidates, taken=taken)
+
+
+@require_POST
+@for_members
+def remove(request: HttpRequest, member: Member, text_id: int) -> HttpResponse:
+    files.remove(member, get_object_or_404(member.project.texts.defer("content"), pk=text_id))
+    return redirect("texts", member.project_id)
+
+
+@for_members
+def download(request: HttpRequest, member: Member, text_id: int) -> FileResponse:
+    """Only a PDF is shown in the browser: XML could hold a script."""
+    text = get_object_or_404(member.project.texts.defer("content"), pk=text_id, state=FullText.State.READ)
+    if not text.file.storage.exists(text.file.name):
+        raise Http404
+    return FileResponse(
+        text.file.open(),
+        as_attachment=not text.is_pdf,
+        filename=text.name,
+        content_type="application/pdf" if text.is_pdf else "application/octet-stream",
+        headers={"Content-Security-Policy": FILE_POLICY, "X-Content-Type-Options": "nosniff"},
+    )
