@@ -15,6 +15,12 @@ FIELDS: dict[OutcomeType, tuple[str, ...]] = {
     "continuous": ("mean1", "sd1", "n1", "mean2", "sd2", "n2"),
 }
 
+NAMES = {
+    f"{name}{side}": f"the {arm}'s {word}"
+    for side, arm in ((1, "intervention"), (2, "comparator"))
+    for name, word in (("events", "events"), ("mean", "mean"), ("sd", "SD"), ("n", "size"))
+}
+
 COUNTED = re.compile(
     r"\b(?:(?:number|no\.?|proportion|percent(?:age)?|share)s? of (?:\w+ )?"
     r"(?:patient|participant|subject|people|wom[ae]n|m[ae]n|child|infant|case|death|responder)|incidence|prevalence)",
@@ -53,7 +59,11 @@ class Value:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Value":
-        return cls(**stored | {"places": tuple(Place(**place) for place in stored["places"])})
+        places = tuple(Place(**place) for place in stored["places"])
+        return cls(stored["number"], places, stored["working"], stored["estimated"])
+
+
+Values = dict[str, Value]
 
 
 @dataclass(frozen=True)
@@ -81,19 +91,25 @@ class Result:
     def from_json(cls, stored: dict[str, Any]) -> "Result":
         """The inverse of `dataclasses.asdict`."""
         others = tuple(Alternative(each["label"], _values(each["values"])) for each in stored["alternatives"])
-        return cls(**stored | {"values": _values(stored["values"]), "alternatives": others})
+        return cls(stored["type"], _values(stored["values"]), stored["status"], stored["reason"], others)
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """A result that an LLM took part in. `raw` has its answers, one for each request."""
+    """A result, and an LLM's part in it if one was asked. `raw` has its answers, one for each request."""
 
     result: Result
-    model: str
-    prompt_version: str
-    input_tokens: int
-    output_tokens: int
-    raw: tuple[str, ...]
+    model: str = ""
+    prompt_version: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    raw: tuple[str, ...] = ()
+    proposed: Values = field(default_factory=dict)  # Its numbers before they were verified.
+
+
+def leads(values: Values) -> dict[str, float]:
+    """The counts or the means, by which a result is known. The intervention's comes first."""
+    return {name: values[name].number for name in ("events1", "events2", "mean1", "mean2") if name in values}
 
 
 def infer_type(outcome: str) -> OutcomeType:

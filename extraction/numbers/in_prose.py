@@ -1,0 +1,100 @@
+"""A paragraph's statistics for the two arms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from extraction.numbers.arms import Arms, Mention
+from extraction.numbers.printed import Number, Printed, plain, statistics
+from extraction.numbers.sightings import Pair, Sighting
+from extraction.numbers.times import TIME, Time, time_in
+from screening.documents.document import Block
+
+SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bvs\.)(?<!\bFig\.)(?<!\bal\.)(?<!\bresp\.) (?=[A-Z])")
+CONTRAST = re.compile(
+    r"(?:\b(?:a?[ORH]R|(?i:ratio|difference|relative risk|CI|effect size))\b)[^\d;]{0,25}$|\b[dFβ] ?= ?$"
+    r"|\b(?:[Ftr]|χ.?) ?\((?:\d+, ?)?$|\d\) ?= ?$"
+)
+DOSE = re.compile(r" ?-?(?:[mµμ]?g|ml)\b", re.I)
+BELONGS_TO = re.compile(r"[^,;:.(]{0,40}?\b(?:in|for|with|among|of|on|receiving|given|after|to) (?:[\w-]+ ){0,4}| ")
+VERSUS = re.compile(r"[^\d;]{0,25}\b(?:(?P<clear>vs?|versus|compared (?:with|to)|against)|and)\b\.? ?(?:[\w=]+ ){0,2}")
+UNNAMED = "The sentence does not say which arm is which."
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    return pairwise([0, *(end.end() for end in SENTENCE_END.finditer(text)), len(text)])
+
+
+def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], list[Pair]]:
+    text = plain(block.text)
+    printed = list(statistics(text, index))
+    named = arms.mentions(text) if printed else []
+    sightings, pairs = [], []
+    for start, end in sentences(text):
+        mentions = [each for each in named if start <= each.start < end]
+        results = [each for each in printed if start <= each.start < end and _is_result(each, text, mentions)]
+        sentence = block.text[start:end].strip()
+        seen = Sighting(
+            Printed(Number(0)), context=sentence, around=(sentence,), lines=frozenset({(index, "paragraph", 0)})
+        )
+        sightings += [replace(seen, printed=each, size=each.size, labels=(sentence,)) for each in results]
+        found = [
+            pair
+            for shape in dict.fromkeys(each.shape for each in results)
+            for pair in _pairs([each for each in results if each.shape == shape], mentions, text)
+        ]
+        done = start
+        for first, second, doubt in sorted(found, key=lambda pair: pair[0].start):
+            opens, closes = min(first.start, second.start), max(first.end, second.end)
+            clause = text[done if done <= opens else start : closes if len(found) > 1 else end]
+            time = time_in(clause) if time_in(clause) != Time() else time_in(sentence)
+            time = replace(time, change="change" in clause.casefold())
+            about = replace(seen, labels=(clause,), around=(clause, sentence), time=time)
+            one, other = (
+                replace(about, printed=each, side=side, size=each.size) for side, each in enumerate((first, second))
+            )
+            pairs.append(Pair((one, other), doubt))
+            done = closes
+    return sightings, pairs
+
+
+def _is_result(printed: Printed, text: str, mentions: list[Mention]) -> bool:
+    if CONTRAST.search(text, max(printed.start - 45, 0), printed.start):
+        return False
+    if any(each.start <= printed.start < each.end for each in mentions):
+        return False
+    return printed.shape != "bare" or not (TIME.match(text, printed.start) or DOSE.match(text, printed.end))
+
+
+def _pairs(results: list[Printed], mentions: list[Mention], text: str) -> Iterator[tuple[Printed, Printed, str]]:
+    """From "12 with A and 9 with B", from "A, 12; B, 9", or else from "A and B (12 vs 9)"."""
+    after = [_named_after(each, results, mentions, text) for each in results]
+    before = [_named_before(each, results, mentions) for each in results]
+    sides = max(after, before, key=lambda sides: min(sides.count(0), sides.count(1)))
+    if 0 in sides and 1 in sides:
+        first, second = ([each for each, own in zip(results, sides, strict=True) if own == side] for side in (0, 1))
+        # With several comparisons in a sentence, each has a control of its own.
+        if len(first) == 1:
+            second = [min(second, key=lambda each: abs(each.start - first[0].end))]
+        if len(first) == len(second):
+            yield from ((one, other, "") for one, other in zip(first, second, strict=True))
+        results = [each for each, side in zip(results, sides, strict=True) if side is None]
+    order = list(dict.fromkeys(each.side for each in mentions))
+    taken = None
+    for one, other in pairwise(results):
+        joined = VERSUS.fullmatch(text, one.end, other.start)
+        if joined and one is not taken and (joined["clear"] or len(order) == 2):
+            taken, doubt = other, UNNAMED * (len(order) < 2)
+            yield (other, one, doubt) if order == [1, 0] else (one, other, doubt)
+
+
+def _named_after(printed: Printed, results: list[Printed], mentions: list[Mention], text: str) -> int | None:
+    limit = next((each.start for each in results if each.start > printed.start), len(text))
+    mention = next((each for each in mentions if printed.end <= each.start < limit), None)
+    return mention.side if mention and BELONGS_TO.fullmatch(text[printed.end : mention.start].lstrip(")]")) else None
+
+
+def _named_before(printed: Printed, results: list[Printed], mentions: list[Mention]) -> int | None:
+    limit = max((each.end for each in results if each.start < printed.start), default=0)
+    return next((each.side for each in reversed(mentions) if limit <= each.start < printed.start), None)

@@ -1,0 +1,116 @@
+"""How well a statistic's labels name the outcome and the time point that were asked for."""
+
+import math
+import re
+from collections import Counter
+
+from rapidfuzz import fuzz
+
+from extraction.numbers.arms import NOT
+from extraction.numbers.results import OutcomeType, Question
+from extraction.numbers.sightings import Sighting
+from extraction.numbers.times import Time, time_in, without_times
+from extraction.numbers.words import Terms, initialisms, spelled_out, stems, terms
+
+# They say how a thing is reported, and hardly what it is.
+GENERAL = stems(
+    "score rate number level mean median average total overall value incidence proportion percentage patient "
+    "participant subject change reduction improvement decrease increase difference effect outcome scale test measure "
+    "any all occurrence presence amount group terms cause up yes present"
+)
+UNITS = stems("n no sd se sem ci iqr range mg kg g ml l dl cm mm m min h day week year mmol mmhg ng pg μg iu u 95")
+NUMBER_OF = re.compile(r".*\bno(?:\.| of\b| ?\(%)|.*yes ?/ ?no", re.I)
+ABSENT = re.compile(r"\W*(?:no|none|absent|negative)\W*(?:n ?\(%\))?", re.I)
+GENERAL_WEIGHT = 0.06
+# Sharing less than this of the name is sharing only general words.
+LEAST_RECALL = 0.15
+IN_CAPTION, IN_SENTENCE = 0.7, 0.65
+# A sentence always has other words, so they cannot count against it as they do in a row's label.
+SENTENCE_PRECISION = 0.5
+
+
+class Outcome:
+    def __init__(self, question: Question, glossary: dict[str, Terms], sightings: list[Sighting]) -> None:
+        self.time = time_in(f"{question.outcome} ; {question.time_point}")
+        if self.time.baseline and "baseline" not in f"{question.outcome} {question.time_point}".casefold():
+            self.time = Time(self.time.days)
+        self._wants_change = "change" in f"{question.outcome} {question.time_point}".casefold()
+        name = without_times(question.outcome)
+        self._glossary = initialisms(name) | glossary
+        self._asked = terms(name)
+        self._long = {term: glossary[term] for term in self._asked & glossary.keys()}
+        self._known = spelled_out(name, glossary)
+        self._fits: dict[tuple[tuple[str, ...], str], float] = {}
+        labels = {each.labels for each in sightings}
+        seen = Counter(term for each in labels for term in terms(" ; ".join(each)))
+        rarity = {term: 1 / (1 + 0.2 * math.log(max(seen[term], 1))) for term in self._asked - GENERAL - UNITS}
+        general = GENERAL_WEIGHT * max(rarity.values(), default=1)
+        self._weights = {term: rarity.get(term, general) for term in self._asked}
+
+    def fit(self, sighting: Sighting) -> float:
+        """From 0 to 1, whatever its time."""
+        key = (*sighting.labels, sighting.stub), sighting.context
+        if key not in self._fits:
+            self._fits[key] = self._fit(sighting)
+        return self._fits[key]
+
+    def share_in(self, text: str) -> float:
+        """How much of the outcome's name a text holds."""
+        return self._recall(self._meant(text), frozenset(), 0)
+
+    def timeliness(self, time: Time, kind: OutcomeType) -> tuple[int, bool, tuple[float, int]]:
+        """Sorts the best last: the time asked for, else the latest. The first number is below 0 for a wrong time."""
+        if self.time.days and time.days:
+            fit = 1 if self.time.meets(time) else -1
+        elif self.time.baseline:
+            fit = 1 if time.baseline else -1
+        else:
+            fit = -2 if time.baseline else 0
+        return fit, kind == "binary" or time.change == self._wants_change, time.order
+
+    def _fit(self, sighting: Sighting) -> float:
+        labels = [without_times(label) for label in sighting.labels]
+        near = frozenset().union(*map(self._meant, labels))
+        recall = self._recall(near, self._meant(sighting.context), IN_CAPTION if sighting.in_table else IN_SENTENCE)
+        if not sighting.in_table:
+            return recall * (2 + SENTENCE_PRECISION) / 3
+        precision = 0.7 * self._precision(sighting.stub) + 0.3 * self._precision(" ; ".join(labels))
+        denies = ABSENT.fullmatch(sighting.stub) or (NOT in terms(sighting.stub) and not NUMBER_OF.match(sighting.stub))
+        negated = denies and NOT not in self._asked
+        return (
+            math.sqrt(max(recall - LEAST_RECALL, 0) / (1 - LEAST_RECALL))
+            * (1 + precision)
+            / 2
+            * (0.5 if negated else 1)
+        )
+
+    def _precision(self, label: str) -> float:
+        written = terms(without_times(label)) - UNITS - GENERAL
+        return (sum(map(self._explains, written)) + 0.3) / (len(written) + 0.3)
+
+    def _meant(self, text: str) -> Terms:
+        return spelled_out(text, self._glossary)
+
+    def _explains(self, term: str) -> bool:
+        long = self._glossary.get(term, frozenset())
+        return _has(self._known, term) or len(long & self._known) * 2 >= len(long) > 0
+
+    def _recall(self, near: Terms, far: Terms, far_weight: float) -> float:
+        def holds(found: Terms, term: str) -> bool:
+            return _has(found, term) or (term in self._long and self._long[term] <= found)
+
+        got = sum(
+            weight * (holds(near, term) or far_weight * holds(far, term)) for term, weight in self._weights.items()
+        )
+        return got / (sum(self._weights.values()) or 1)
+
+
+def _has(found: Terms, term: str) -> bool:
+    """Also shortened, as "chol." is, or misspelt."""
+    if term in found or len(term) < 4 or not term.isalpha():
+        return term in found
+    return any(
+        len(other) > 3 and (other.startswith(term) or term.startswith(other) or fuzz.ratio(term, other) > 87)
+        for other in found
+        if other[0] == term[0]
+    )

@@ -1,0 +1,128 @@
+"""Finding an outcome's numbers in a document, with no LLM."""
+
+import re
+from dataclasses import dataclass, replace
+from textwrap import shorten
+
+from extraction.numbers.arms import Arms
+from extraction.numbers.in_prose import read_prose
+from extraction.numbers.in_tables import read_table
+from extraction.numbers.interpreting import interpret
+from extraction.numbers.outcomes import Outcome
+from extraction.numbers.printed import Number
+from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values
+from extraction.numbers.sightings import Pair, Sighting
+from extraction.numbers.sizes import Sizes
+from extraction.numbers.words import abbreviations
+from screening.documents.document import Block, Document
+
+# Numbers there are mostly other trials'.
+ELSEWHERE = re.compile(r"\W*[\d. ]*(?:introduction|background|discussion|references|acknowledg)", re.I)
+CONVENTION = re.compile(
+    r"\b(?:expressed|presented|reported|given|shown|summari[sz]ed) as [^.]{0,80}|± ?(?:S[DE]|standard \w+)", re.I
+)
+# Fits run from 0 to 1.
+RELEVANT = 0.3
+ALIKE = 0.04
+LONGEST_NAME = 120
+
+
+@dataclass(frozen=True)
+class Candidate:
+    pair: Pair
+    fit: float
+    timeliness: tuple[int, bool, tuple[float, int]]
+    values: dict[str, Value]
+    doubts: tuple[str, ...]
+    estimates: dict[str, Value]
+    telling: bool  # Its form shows what it is, whereas a sentence's bare numbers could be anything.
+
+    @property
+    def mistimed(self) -> bool:
+        return self.timeliness[0] < 0
+
+    @property
+    def in_table(self) -> bool:
+        return self.pair.arms[0].in_table
+
+    @property
+    def block(self) -> int:
+        return self.pair.arms[0].block
+
+    @property
+    def name(self) -> str:
+        return f"“{shorten(self.pair.label.rstrip('.'), LONGEST_NAME, placeholder='…')}”"
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        return {name: value.number for name, value in self.values.items()}
+
+
+class Reader:
+    def __init__(self, document: Document, question: Question) -> None:
+        self.document = document
+        texts = [text for _, _, text in document.texts()] + [block.footnote for block in document.blocks]
+        glossary = abbreviations(texts)
+        self.arms = Arms(question, texts, glossary)
+        self.sightings: list[Sighting] = []
+        self.pairs: list[Pair] = []
+        for index, block in enumerate(document.blocks):
+            if is_own(block) and block.kind in ("table", "paragraph"):
+                sightings, pairs = (read_table if block.cells else read_prose)(block, index, self.arms)
+                self.sightings += sightings
+                self.pairs += pairs
+        self.sizes = Sizes(document, self.arms, self.sightings, self.pairs)
+        self.outcome = Outcome(question, glossary, self.sightings)
+        self._traced: dict[tuple[int, Number], Number] = {}
+        self._convention = " ".join(CONVENTION.findall(" . ".join(texts)))
+
+    def candidates(self, kind: OutcomeType, proposal: Values) -> list[Candidate]:
+        """The likeliest first. Among those that name the outcome equally well, time decides, then completeness."""
+        found = [each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))]
+        best = max((each.fit for each in found if each.telling and not each.mistimed), default=0)
+
+        def rank(each: Candidate) -> tuple[object, ...]:
+            fit = best if abs(each.fit - best) < ALIKE else each.fit
+            whole = len(each.values) == len(FIELDS[kind])
+            return not each.mistimed, fit, not each.pair.doubt, each.timeliness, whole, each.in_table, each.fit
+
+        return sorted(found, key=rank, reverse=True)
+
+    def candidate(self, pair: Pair, kind: OutcomeType, proposal: Values) -> Candidate | None:
+        """The group sizes in `proposal` serve where the result is printed with none."""
+        values: Values = {}
+        estimates: Values = {}
+        doubts = [pair.doubt] if pair.doubt else []
+        for side, sighting in enumerate(pair.arms):
+            told = replace(sighting, around=(*sighting.around, self._convention))
+            told = replace(told, size=sighting.size or self.sizes.in_caption(sighting.block, side))
+            sizes = self.sizes_for(side, proposal)
+            # Only a percentage can show that a size which is merely mentioned is the right one.
+            if kind == "continuous":
+                sizes = [size for size in sizes if not self.sizes.outvoted(side, size.value)]
+            if not (arm := interpret(told, kind, sizes)):
+                return None
+            values |= {f"{name}{side + 1}": value for name, value in arm.values.items()}
+            estimates |= {f"{name}{side + 1}": value for name, value in arm.estimates.items()}
+            doubts += arm.doubts
+        fit = min(map(self.outcome.fit, pair.arms))
+        timeliness = self.outcome.timeliness(pair.arms[0].time, kind)
+        shapes = ("share",) if kind == "binary" else ("spread", "interval")
+        telling = all(arm.in_table or arm.printed.shape in shapes for arm in pair.arms)
+        return Candidate(pair, fit, timeliness, values, tuple(dict.fromkeys(doubts)), estimates, telling)
+
+    def sizes_for(self, side: int, proposal: Values) -> list[Number]:
+        """The proposed one comes first, unless it is outvoted."""
+        stated, said = self.sizes.of(side), proposal.get(f"n{side + 1}")
+        if not said or said.number < 1:
+            return stated
+        offered = Number(said.number, 0, *said.places[:1])
+        if (side, offered) not in self._traced:
+            self._traced[side, offered] = self.sizes.traced(side, offered)
+        others = [size for size in stated if size.value != offered.value]
+        overruled = self.sizes.outvoted(side, offered.value)
+        return [*others, self._traced[side, offered]] if overruled else [self._traced[side, offered], *others]
+
+
+def is_own(block: Block) -> bool:
+    return block.kind != "paragraph" or not ELSEWHERE.match(block.section)

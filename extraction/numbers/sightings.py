@@ -1,0 +1,104 @@
+"""A statistic with the words that say what it is, whether it stands in a table or in a sentence."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from extraction.numbers.printed import Number, Printed, plain
+from extraction.numbers.times import Time
+
+Spread = Literal["sd", "se", "ci", "iqr", "range", ""]
+
+SPREADS: dict[Spread, re.Pattern[str]] = {
+    "sd": re.compile(r"\b(?:S\.?Ds?|sd|s\.d|(?i:st(?:andar)?d\.? dev\w*))\b"),
+    "se": re.compile(r"\b(?:S\.?E\.?M?s?|sem?|s\.e|(?i:st(?:andar)?d\.? err\w*))\b"),
+    "ci": re.compile(r"(?<![a-z])CIs?\b|confidence (?:interval|limit)", re.I),
+    "iqr": re.compile(r"\bIQR|quartile|\bQ1\b|\b25(?:th|%)?\W+(?:and |to )?75", re.I),
+    "range": re.compile(r"(?<!quartile )\branges?\b(?! of)|\bmin(?:imum)?\W+max", re.I),
+}
+MEDIAN, MEAN = re.compile(r"\bmedians?\b", re.I), re.compile(r"\b(?:means?|average)\b", re.I)
+PERCENT = re.compile(r"(?<!\d)(?<!\d )%|percent|proportion|\brates?\b|incidence|prevalence", re.I)
+LEVEL = re.compile(r"\b(\d\d) ?% ?(?:CI|confidence)", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """`around` runs from the nearest words to the farthest. Sightings that share one of `lines` can be compared."""
+
+    printed: Printed
+    side: int | None = None
+    arm: str = ""
+    labels: tuple[str, ...] = ()
+    stub: str = ""  # The nearest of a row's labels that says what was measured.
+    context: str = ""  # The caption, or the sentence.
+    around: tuple[str, ...] = ()
+    time: Time = field(default_factory=Time)
+    size: Number | None = None
+    lines: frozenset[tuple[int, str, int]] = frozenset()
+    in_table: bool = False
+
+    @property
+    def block(self) -> int:
+        return self.printed.first.place.block if self.printed.first.place else 0
+
+    @property
+    def spread(self) -> Spread:
+        """What the words nearest to it call its second number, or its interval. Blank if they name none, or two."""
+        options: tuple[Spread, ...] = (
+            ("ci", "iqr", "range") if self.printed.shape == "interval" else ("sd", "se", "iqr")
+        )
+        for text in self._words:
+            named = [name for name in options if SPREADS[name].search(text)]
+            # "Mean ± SD or median (IQR)" covers a whole table.
+            if len(named) > 1:
+                named = [name for name in named if (name in ("iqr", "range")) == self.is_median]
+            if named:
+                return named[0] if len(named) == 1 else ""
+        return ""
+
+    @property
+    def is_median(self) -> bool:
+        for text in self._words:
+            median, mean = MEDIAN.search(text), MEAN.search(text)
+            if median and mean:
+                return self.printed.shape == "interval" and not SPREADS["ci"].search(text)
+            if median or mean:
+                return bool(median) and "±" not in self.printed.text
+        return self.printed.shape == "interval" and any(SPREADS["iqr"].search(text) for text in self._words)
+
+    @property
+    def is_mean(self) -> bool:
+        return any(MEAN.search(text) for text in self._words)
+
+    @property
+    def is_percent(self) -> bool:
+        return self.printed.is_percent or any(PERCENT.search(text) for text in self._words)
+
+    @property
+    def only_percent(self) -> bool:
+        """The nearest heading that has a percent sign has no "n" beside it."""
+        heading = next((text for text in self.labels[::-1] if re.search(r"(?<!\d)(?<!\d )%", text)), "")
+        return bool(heading) and not re.search(r"\b(?:n|no|numbers?|counts?)\b(?! ?=)", heading, re.I)
+
+    @property
+    def level(self) -> int:
+        return next((int(found[1]) for text in self._words if (found := LEVEL.search(text))), 95)
+
+    @property
+    def _words(self) -> list[str]:
+        return [plain(text) for text in (self.printed.text, *self.around)]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """The intervention's statistic and the comparator's. `doubt` says why they may be other arms'."""
+
+    arms: tuple[Sighting, Sighting]
+    doubt: str = ""
+
+    @property
+    def label(self) -> str:
+        first = self.arms[0]
+        if not first.in_table:
+            return first.context
+        return ", ".join(filter(None, (first.context.partition(". ")[0][:40], *first.labels)))

@@ -1,0 +1,66 @@
+"""When a result was measured, as far as a label or a sentence says."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from extraction.numbers.printed import IN_WORDS, number, plain
+
+DAYS = {"mi": 1 / 1440, "h": 1 / 24, "d": 1, "w": 7, "m": 30.4, "y": 365}
+UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|h|days?|d|w(?:ee)?ks?|w|months?|mos?|mths?|y(?:ea)?rs?|y)"
+AMOUNT = rf"(?:\d{{1,4}}(?:\.\d)?|{IN_WORDS})"
+TIME = re.compile(
+    rf"(?<![\w.])(?<!under )(?<!aged )(?<![<>≤≥])(?<![<>≤≥] )"
+    rf"(?P<amount>{AMOUNT})(?:st|nd|rd|th)?[- ]{{0,2}}(?P<unit>{UNIT})\b(?![- ]old| of age|/)"
+    rf"|(?<![\w/])(?P<named>day|week|wk|month|year|hour)s?[- ]?(?P<ordinal>{AMOUNT})(?![\d%])",
+    re.I,
+)
+BEFORE = re.compile(
+    r"\b(?:base ?line|basal|before|initial(?:ly)?|T0|at (?:study )?(?:entry|randomi[sz]ation|enrol+ment|admission)"
+    r"|pre(?:[- ]?(?:test|treatment|intervention|op(?:erative)?|training|study|exercise))?)\b",
+    re.I,
+)
+AFTER = re.compile(
+    r"\b(?:after|final|end(?:[- ]?point|line)?|(?P<later>follow[- ]?up)|T[1-9]"
+    r"|post(?:[- ]?(?:test|treatment|intervention|training|study|exercise))?)\b",
+    re.I,
+)
+CHANGE = re.compile(r"\b(?:changes?|differences?|diff|delta|gain|reduction|improvement|decrease|increase)\b|[Δ∆]", re.I)
+# Four weeks are a month, and 52 a year.
+SAME_WITHIN = 0.09
+
+
+@dataclass(frozen=True, slots=True)
+class Time:
+    days: tuple[float, ...] = ()
+    baseline: bool = False
+    change: bool = False
+    stage: int = 0  # 1 after the treatment, 2 at a follow-up.
+
+    @property
+    def order(self) -> tuple[float, int]:
+        return max(self.days, default=0), self.stage
+
+    def agrees(self, other: "Time") -> bool:
+        return self.baseline == other.baseline and (not (self.days and other.days) or self.meets(other))
+
+    def meets(self, other: "Time") -> bool:
+        return any(math.isclose(ours, theirs, rel_tol=SAME_WITHIN) for ours in self.days for theirs in other.days)
+
+
+def time_in(text: str) -> Time:
+    text = plain(text)
+    days = tuple(_days(match) for match in TIME.finditer(text))
+    stage = max((2 if match["later"] else 1 for match in AFTER.finditer(text)), default=0)
+    change = bool(CHANGE.search(text))
+    baseline = bool(BEFORE.search(text) or days) and not (any(days) or stage or change)
+    return Time(days, baseline, change, stage)
+
+
+def without_times(text: str) -> str:
+    return AFTER.sub(" ", BEFORE.sub(" ", TIME.sub(" ", plain(text))))
+
+
+def _days(match: re.Match[str]) -> float:
+    unit = (match["unit"] or match["named"]).casefold()
+    return number(match["amount"] or match["ordinal"]).value * DAYS.get(unit[:2], DAYS.get(unit[0], 1))

@@ -1,0 +1,75 @@
+"""Where in a document someone else's numbers were read, even if those are not the arms that were asked for."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from extraction.numbers.interpreting import interpret
+from extraction.numbers.reader import RELEVANT, Candidate, Reader
+from extraction.numbers.results import OutcomeType, Values, leads
+from extraction.numbers.sightings import Pair, Sighting
+
+UNNAMED = "The labels do not show that these are the two arms."
+OTHER_ARMS = "The labels give these numbers to other arms."
+# Counts this small recur by chance, so they show nothing unless the label fits too.
+COMMON_COUNTS = 10
+MOST_SIGHTINGS = 100
+
+
+def trace(reader: Reader, kind: OutcomeType, proposal: Values, ranked: list[Candidate]) -> Candidate | None:
+    said = leads(proposal)
+    if not said:
+        return None
+    least = RELEVANT / 2 if kind == "binary" and sum(said.values()) <= COMMON_COUNTS else 0
+    unnamed = (reader.candidate(pair, kind, proposal) for pair in _printed_together(reader, kind, proposal))
+
+    def rank(each: Candidate) -> tuple[int, float, int, int, bool]:
+        agreed = sum(each.numbers.get(name) == value.number for name, value in proposal.items())
+        return each.timeliness[0], round(each.fit * 3), agreed, -len(each.doubts), each.pair.arms[0].in_table
+
+    for pool in (ranked, filter(None, unnamed)):
+        matching = [each for each in pool if each.fit >= least and all(_gives(each, name, proposal) for name in said)]
+        if matching:
+            return max(matching, key=rank)
+    return None
+
+
+def _gives(candidate: Candidate, name: str, proposal: Values) -> bool:
+    said, own, side = proposal[name].number, candidate.values.get(name), name[-1]
+    if own and own.number == said:
+        return True
+    # A median taken for a mean, or a percentage for a count.
+    if said == candidate.pair.arms[int(side) - 1].printed.first.value:
+        return name.startswith("mean") or candidate.fit >= RELEVANT
+    # A count worked out from the same percentage, with a slip or another group size.
+    size, own_size = proposal.get(f"n{side}"), candidate.values.get(f"n{side}")
+    if not (own and own.working and size and own_size and size.number > 0 and candidate.fit >= RELEVANT):
+        return False
+    return abs(said / size.number - own.number / own_size.number) <= 0.005 + 1 / size.number
+
+
+def _printed_together(reader: Reader, kind: OutcomeType, proposal: Values) -> Iterator[Pair]:
+    if len(leads(proposal)) < 2:
+        return
+    sides = (islice(_printing(reader, kind, proposal, side), MOST_SIGHTINGS) for side in (0, 1))
+    for first, second in product(*sides):
+        if first is not second and first.lines & second.lines:
+            yield Pair((first, second), _doubt(reader, first, second))
+
+
+def _printing(reader: Reader, kind: OutcomeType, proposal: Values, side: int) -> Iterator[Sighting]:
+    said, sizes = list(leads(proposal).values())[side], reader.sizes_for(side, proposal)
+    for each in reader.sightings:
+        arm = interpret(each, kind, sizes) if kind == "binary" and each.printed.shape == "share" else None
+        count = arm.values.get("events") if arm else None
+        if each.printed.first.value == said or (count and count.number == said):
+            yield each
+
+
+def _doubt(reader: Reader, first: Sighting, second: Sighting) -> str:
+    if first.side == 1 or second.side == 0:
+        return OTHER_ARMS
+    # In a row of two results, one of them an arm's, the other is the other arm's.
+    row = [each for each in reader.sightings if each.lines >= first.lines & second.lines]
+    two = first.in_table and sum(each.printed.shape == first.printed.shape for each in row) == 2
+    named = first.side == 0 or second.side == 1
+    return "" if two and named and first.time == second.time and first.stub == second.stub else UNNAMED
