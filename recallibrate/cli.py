@@ -13,6 +13,7 @@ COMMANDS = {
     "simulate": "replay a labelled review through the queue, the model and the stopping rule",
     "calibrate": "calibrate any tool's scores and choose the threshold for a recall target",
     "confidence": "measure how often any tool is wrong at each of its confidence ratings",
+    "extract": "read the numbers of outcomes from trial reports, or check proposed ones",
     "meta": "pool the studies in a table, and draw the forest plot",
 }
 
