@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from screening.accounts import links
-from screening.models import Invitation, Member, User
+from screening.models import Invitation, Member, Token, User
 from screening.projects.access import for_site_admins
 
 CHANGES = {
@@ -66,6 +66,7 @@ def _shut_out(person: User) -> list[str]:
     sessions = Session.objects.filter(expire_date__gt=timezone.now())
     theirs = [each.pk for each in sessions.iterator() if each.get_decoded().get(SESSION_KEY) == str(person.pk)]
     sessions.filter(pk__in=theirs).delete()
+    Token.objects.filter(user=person).delete()
     consequences = []
     managed = person.memberships.filter(is_admin=True).values("project")
     if Invitation.objects.filter(project__in=managed, expires_at__gt=timezone.now()).delete()[0]:

@@ -23,7 +23,9 @@ def test_an_admins_link_is_shown_once_and_sets_the_password(lead, site_admin, cl
 def test_deactivation_closes_every_way_in(lead, site_admin):
     lead.post("invite", invitee="A second account")
     assert lead.project.invitations.exists()
+    lead.user.tokens.create(name="Script", expires_at=lead.project.invitations.get().expires_at)
     page = change(site_admin, lead, "deactivate").text
+    assert not lead.user.tokens.exists()
     assert (is_in(lead.client), admits(PASSWORD), lead.project.invitations.exists()) == (False, False, False)
     assert "no longer works" in reset(Client(), links.reset_path(lead.user)).text
     assert "only admin of 1 of their projects" in page
