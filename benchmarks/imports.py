@@ -31,6 +31,7 @@ from screening.references.reference import Reference
 from tests.site import NO_EMBEDDINGS, Site, eventually
 
 SHARE_OF_TIME = 0.5
+POLL_SECONDS = 0.25
 SETTLING_SECONDS = 5  # A person takes longer than this to choose a file.
 
 
@@ -56,7 +57,9 @@ def ours(file: Path, count: int) -> tuple[float, float]:
         visitor.create_project("Does it import?")
         time.sleep(SETTLING_SECONDS)
         start = time.perf_counter()
-        visitor.upload(file)
+        visitor.post(visitor.project + "import/add/", files={"files": (file.name, file.read_bytes())})
+        while "hx-trigger" in visitor.page("import/"):
+            time.sleep(POLL_SECONDS)
         result = time.perf_counter() - start, megabytes(site.process.pid)
         assert f"<strong>{count:,} records" in visitor.page("import/")
         return result

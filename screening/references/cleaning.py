@@ -35,8 +35,10 @@ def plain_text(text: str) -> str:
     for _ in range(4):
         before = text
         if not text.isprintable() or "  " in text:
-            lines = (" ".join(line.split()) for line in _CONTROL.sub("", text).splitlines())
-            text = "\n".join(filter(None, lines))
+            lines = text.split("\n")
+            if "  " in text or not all(map(str.isprintable, lines)):
+                lines = [" ".join(line.split()) for line in _CONTROL.sub("", text).splitlines()]
+            text = "\n".join(filter(None, map(str.strip, lines)))
         if "&" in text:
             text = _ENTITY.sub(_character, text)
         if "<" in text:

@@ -10,7 +10,8 @@ from ..names import names_for
 from ..reference import Reference
 
 GAPS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid")
-_AFTERWORDS = ("©", "Copyright ", "(c) 19", "(c) 20", "(C) 19", "(C) 20", "(ABSTRACT TRUNCATED", "(PsycIN", "(PsycIn")
+# Apart, since a pattern with a fixed start is searched for many times as fast.
+_AFTERWORDS = tuple(map(re.compile, ("©", "Copyright ", r"\((?:[cC]\) (?:19|20)|ABSTRACT TRUNCATED|PsycI[Nn])")))
 _ENDING = 40
 
 
@@ -53,8 +54,11 @@ def fullest(references: Sequence[Reference]) -> Reference:
 
 def body(abstract: str) -> str:
     """Without a closing copyright notice, or the mark that a database leaves where it cut the text."""
-    starts = (abstract.find(words, len(abstract) // 2) for words in _AFTERWORDS)
-    return abstract[: min((start for start in starts if start > 0), default=None)]
+    middle = len(abstract) // 2
+    for words in _AFTERWORDS:
+        if found := words.search(abstract, middle):
+            abstract = abstract[: found.start()]
+    return abstract
 
 
 def _completes(whole: str, cut: str) -> bool:
