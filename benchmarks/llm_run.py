@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.visitor import Visitor
+from llm import probe
 from recallibrate.demo import studies
 from screening.references.writing import write_ris
 from tests.llm import scripted
@@ -27,6 +28,7 @@ from tests.site import NO_EMBEDDINGS, Site, eventually
 
 RECORDS, CONCURRENCY, LATENCY = 5_000, 64, 0.2
 GOAL_RATE, GOAL_MS = 0.8 * CONCURRENCY / LATENCY, 50
+DECISION_SECONDS = 0.25
 FAILING, KILLS = 0.2, 2
 PASSING_FAULTS = [
     scripted.error(429, "rate_limit_exceeded"),
@@ -71,18 +73,21 @@ def speed() -> tuple[float, float]:
         began, waits = time.perf_counter(), []
         visitor.start_run()
         while not done(database):
-            waits.append(1000 * visitor.decide("exclude" if len(waits) % 5 else "include"))
-            time.sleep(0.25)
+            if time.perf_counter() - began > DECISION_SECONDS * len(waits):
+                waits.append(1000 * visitor.decide("exclude" if len(waits) % 5 else "include"))
+            time.sleep(0.05)
         return RECORDS / (time.perf_counter() - began), float(np.percentile(waits, 95))
 
 
 def faults() -> tuple[int, int, int, int]:
-    """Records scored, records left to a person, failures that were not, and final answers that were asked again."""
-    chance, settled = random.Random(0), Counter[str]()
+    """Records scored, failures left to a person, failures excluded, and final answers that were asked again."""
+    chance, settled, latest = random.Random(0), Counter[str](), dict[str, scripted.Reply]()
 
     def script(record: str) -> scripted.Reply:
         reply = chance.choice(PASSING_FAULTS + FINAL_FAULTS) if chance.random() < FAILING else scripted.answer(0.001)
-        settled[scripted.title_of(record)] += reply not in PASSING_FAULTS
+        if reply not in PASSING_FAULTS and (title := scripted.title_of(record)) != probe.TITLE:
+            settled[title] += 1
+            latest[title] = reply
         return reply
 
     with scripted.ScriptedServer() as server, review(server) as (site, visitor, database):
@@ -97,12 +102,14 @@ def faults() -> tuple[int, int, int, int]:
         eventually(lambda: done(database), 600)
         [(scored,)] = query(database, "SELECT count(probability) FROM screening_answer")
         failed = {title for (title,) in query(database, FAILED_TITLES)}
+        # By the server's account too, so that a failure stored as a score makes the counts add up to too many.
+        failed |= {title for title, reply in latest.items() if reply in FINAL_FAULTS}
         eventually(lambda: "Screening is finished" in visitor.finish_short())
         excluded = {
             row["title"] for row in visitor.export() if (row["decision"], row["decided_by"]) == ("exclude", "AI")
         }
     assert excluded, "The AI excluded nothing, so nothing was checked."
-    repeats = sum(count - 1 for title, count in settled.items() if title[0].isdigit())
+    repeats = settled.total() - len(settled)
     return scored, len(failed - excluded), len(failed & excluded), repeats
 
 

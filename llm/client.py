@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar, cast
 
 import httpx2
 import openai
@@ -63,16 +63,27 @@ class Client:
         self._closed = threading.Event()
         self.key = _checked_key(connection.api_key)
         self._headers: dict[str, str | openai.Omit] = {} if self.key else {"Authorization": openai.omit}
-        self._sdk = _IsolatedOpenAI(
-            base_url=_checked_url(connection.base_url),
-            # The SDK insists on a key. The stand-in is never sent.
-            api_key=self.key or "none",
-            admin_api_key="",
-            # Its own retries cannot tell an empty quota from a rate limit.
-            max_retries=0,
-            timeout=openai.Timeout(timeout, connect=CONNECT_SECONDS),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
-        )
+        self._url, self._timeout = _checked_url(connection.base_url), openai.Timeout(timeout, connect=CONNECT_SECONDS)
+        self._tls = httpx2.create_ssl_context()
+        self._thread = threading.local()
+        self._opened: list[openai.OpenAI] = []
+
+    @property
+    def _sdk(self) -> openai.OpenAI:
+        """One for each thread: a shared pool locks and scans all its connections twice for every request."""
+        if not hasattr(self._thread, "sdk"):
+            self._thread.sdk = _IsolatedOpenAI(
+                base_url=self._url,
+                # The SDK insists on a key. The stand-in is never sent.
+                api_key=self.key or "none",
+                admin_api_key="",
+                # Its own retries cannot tell an empty quota from a rate limit.
+                max_retries=0,
+                timeout=self._timeout,
+                http_client=openai.DefaultHttpxClient(follow_redirects=False, verify=self._tls),
+            )
+            self._opened.append(self._thread.sdk)
+        return cast(openai.OpenAI, self._thread.sdk)
 
     def __enter__(self) -> Self:
         return self
@@ -83,7 +94,8 @@ class Client:
     def close(self) -> None:
         """Threads that are waiting to try again raise Halted at once."""
         self._closed.set()
-        self._sdk.close()
+        for sdk in self._opened:
+            sdk.close()
 
     def impatient(self) -> Self:
         """The same client, connections and pace, with fewer attempts. It needs no closing."""

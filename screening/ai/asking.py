@@ -15,7 +15,7 @@ from screening.ai.dispatch import Task, dispatch
 from screening.ai.identity import SCREENER, staleness
 from screening.ai.lines import Line, lines
 from screening.ai.plans import ASSUMED_ESCALATED
-from screening.ai.storing import store
+from screening.ai.storing import store, without_waiting_for_disk
 from screening.jobs.requests import request_refit
 from screening.jobs.running import Claim
 from screening.models import Deliberation, Run
@@ -73,7 +73,8 @@ def _turn(claim: Claim, run: Run, running: QuerySet[Run]) -> bool:
             return True
         else:
             tasks, used = screening.tasks(unasked), [opened[SCREENER]]
-        _send(claim, run, running, tasks, used, budget, progress)
+        with without_waiting_for_disk():
+            _send(claim, run, running, tasks, used, budget, progress)
     return True
 
 

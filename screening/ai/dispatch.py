@@ -10,7 +10,7 @@ from screening.ai.plans import CAP_REACHED
 from screening.models.ai import Reply
 
 MOST_THREADS = 256
-GATHER_SECONDS = 0.008  # Replies that come close together share one write to the disk.
+GATHER_SECONDS = 0.005  # Replies that come close together share one transaction.
 
 
 class Task(NamedTuple):

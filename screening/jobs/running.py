@@ -1,12 +1,14 @@
 """Running a job. Any handler may be interrupted and run again, so each is idempotent."""
 
+import gc
 import logging
 import time
 import uuid
 from collections.abc import Callable
 from datetime import timedelta
+from functools import cache
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -39,9 +41,8 @@ class Claim:
     def report(self, done: int, total: int) -> None:
         self._first_report = self._first_report or (time.monotonic(), done)
         since, done_then = self._first_report
-        self.row.update(done=done, total=total)
-        if done > done_then:
-            self.row.update(seconds_left=(time.monotonic() - since) / (done - done_then) * (total - done))
+        left = (time.monotonic() - since) / (done - done_then) * (total - done) if done > done_then else None
+        self.row.update(done=done, total=total, seconds_left=F("seconds_left") if left is None else left)
 
     @property
     def turn_is_over(self) -> bool:
@@ -75,10 +76,16 @@ def run(job_id: int) -> None:
         _claims.discard(claim)
 
 
+@cache
+def _handler(name: str) -> Callable[[Claim], None]:
+    handler: Callable[[Claim], None] = import_string(name)
+    gc.freeze()  # Or each full collection would stop every thread to walk the libraries that came with it.
+    return handler
+
+
 def _attempt(job: Job) -> str:
     try:
-        handler: Callable[[Claim], None] = import_string(KINDS[job.kind].handler)
-        handler(Claim(job))
+        _handler(KINDS[job.kind].handler)(Claim(job))
     except JobFailed as error:
         return str(error)
     except Exception as error:

@@ -229,7 +229,9 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if len(sent := self.rfile.read(length)) < length:
+            raise ConnectionError("The client died while it was sending.")
         headers = {name.lower(): value for name, value in self.headers.items()}
         upload = sent if headers.get("content-type", "").startswith("multipart/") else b""
         asked = json.loads(sent) if sent and not upload else None

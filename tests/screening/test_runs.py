@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from calibration.fit import Lane
 from llm import prompt
+from screening.ai.storing import copy_of, store
 from screening.jobs import running
 from screening.models import Answer, Endpoint, Job, Run
 from screening.projects.changes import create_project
@@ -141,6 +142,18 @@ def test_a_run_stops_short_of_its_cap_and_goes_on_when_that_is_raised(lead, reco
     lead.steer("resume")
     work()
     assert (Run.objects.get().state, Run.objects.get().cost) == ("done", pytest.approx(0.01 * len(records)))
+
+
+def test_an_answer_that_comes_twice_is_stored_and_charged_once(lead, records, priced):
+    lead.start_run(priced, 2)
+    work()
+    run, (kept, lost) = Run.objects.get(), Answer.objects.all()
+    twice = [copy_of(kept), copy_of(lost)]
+    lost.delete()
+    for answer in twice:
+        answer.cached = False
+    store(run, twice)
+    assert (Answer.objects.count(), Run.objects.get().cost) == (2, pytest.approx(0.03))
 
 
 def test_a_cancelled_run_keeps_its_answers_and_cannot_be_resumed(lead, records, endpoint, server):
