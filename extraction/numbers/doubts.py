@@ -32,9 +32,10 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
         yield "The time point is not stated beside these numbers."
     if chosen.fit < (RELEVANT if seconded else CERTAIN):
         yield f"Check that this is the outcome: {chosen.name}."
-    least = chosen.fit + (2 * ALIKE if seconded else -2 * ALIKE)
-    rivals = (each for each in relevant if each.fit > least and each.timeliness[:2] >= chosen.timeliness[:2])
-    for rival in rivals:
+    for rival in (each for each in relevant if each.timeliness[:2] >= chosen.timeliness[:2]):
+        # A second reader's choice stands against a sentence that fits as well, but not against a table.
+        if rival.fit < chosen.fit + (-ALIKE if not seconded else 0 if rival.in_table else 2 * ALIKE):
+            continue
         earlier = rival.timeliness < chosen.timeliness and rival.block == chosen.block
         if not earlier and len(rival.values) >= len(chosen.values) and conflict(rival.values, chosen.values):
             yield f"Other numbers fit as well: {rival.name}."

@@ -16,6 +16,8 @@ from screening.documents.document import Block
 
 CONTRAST = re.compile(r"\b(?:vs|versus|ratio|between|OR|RR|HR|(?<!mean )(?:effect size|diff\w*))\b|\bp\W*val", re.I)
 TESTS = re.compile(r"\W*\w+\W*\w+\W+(?:p.values|statistical|correlation|(?:\w+ ){0,2}regression)", re.I)
+# A list of abbreviations does not say in which column they are used.
+GLOSSED = re.compile(r"\b(?:SEM?|CI)\W+(?:indicates |denotes )?(?:standard error|confidence interval)", re.I)
 AT_ENTRY = re.compile(
     r"baseline|demographic|(?:patient|participant|subject|sample|clinical|population)\w*\W+(?:\w+ ){0,2}characteristics"
     r"|(?:[\d.:] |general |^)characteristics",
@@ -76,11 +78,11 @@ def _sighting(
         stub=next(
             (text for text in nearest if ABSENT.fullmatch(text) or terms(without_times(text)) - UNITS - GENERAL), ""
         ),
-        context=block.text,
+        context=f"{block.text}. {entry.corner}",
         around=(
             *(label.text for label in (*entry.beside[::-1], *entry.above[::-1])),
             entry.corner,
-            block.footnote,
+            GLOSSED.sub("", block.footnote),
             block.text,
         ),
         time=_time(every, block.text),

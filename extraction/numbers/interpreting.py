@@ -47,12 +47,17 @@ def _counted(sighting: Sighting, sizes: list[Number]) -> Arm | None:
     count, percent = _count_and_percent(sighting, sizes)
     if not (count or percent) or (percent and not 0 <= percent.value <= 100):
         return None
+    # In "15% (n = 40)", 40 may be the group and not the count.
+    if sighting.printed.is_percent and count and count.value in {size.value for size in sizes}:
+        count, sizes = (count, sizes) if percent and percent.value == 100 else (None, [count])
     possible = [size for size in sizes if not count or count.value <= size.value]
+    # A percentage alone fits many a size by chance, so it cannot argue for another.
+    possible = possible if count else possible[:1]
     fitting = [size for size in possible if not percent or _fits(count, percent, size)]
     if not possible:
         return None if sighting.size else Arm({"events": as_printed(count)} if count else {}, [NO_SIZE])
     size = (fitting or possible)[0]
-    arm = Arm({"n": as_printed(size)}, [SEVERAL_SIZES] * (len(fitting) > 1))
+    arm = Arm({"n": as_printed(size)}, [SEVERAL_SIZES] * (len(fitting if count else sizes) > 1))
     if count:
         arm.values["events"] = as_printed(count)
         arm.doubts += [MISMATCH] * (not fitting)

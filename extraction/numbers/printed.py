@@ -73,6 +73,8 @@ TAILS = [
         rf"{UNIT} ?(?:±|\+ ?/ ?-|(?<= )\+ ) ?(?:S[DE]M? )?(?P<spread>{DIGITS})(?: ?%)?",
         rf"{NEXT}{INTERVAL_NAME}[ ,:=(\[]{{0,4}}{INTERVAL}",
         rf"{NEXT}(?:± ?|(?:S\.?[DE]\.?M?|standard (?:deviation|error))[ ,:=]{{0,3}})(?P<spread>{DIGITS})",
+        rf"{NEXT}n ?= ?(?P<count>{WHOLE}) ?/ ?(?P<size>{WHOLE})",
+        rf"(?<=%){NEXT}n ?= ?(?P<bracketed>{WHOLE})",
         rf"{NEXT}n ?= ?(?P<size>{WHOLE})",
         rf"(?:{OPEN}| ?= ?|, )(?P<percent>{DIGITS}) ?%(?! ?(?:CI|conf|-|to ))",
         rf"{OPEN}% ?(?P<percent>{DIGITS})",
@@ -85,7 +87,8 @@ TAILS = [
 CLOSED = re.compile(r" ?[)\]]")
 PERCENT_SIGN = re.compile(r" ?(?:%|per ?cent\b)")
 SIZE = re.compile(
-    rf"(?<![^\W\d])(?:[nN]|No\.) ?[=:] ?({WHOLE})(?: ?(?:/|, |vs\.?) ?({WHOLE})(?= ?[)\]]))?|\([nN] ?({WHOLE})\)"
+    rf"(?<![^\W\d])(?:[nN]|No\.) ?[=:] ?({WHOLE})(?: ?(?:/|, |vs\.?) ?({WHOLE})(?= ?[)\]]))?"
+    rf"|\([nN] ?({WHOLE})\)|\(({WHOLE}) (?:patients|participants|subjects)\)"
 )
 
 
@@ -128,7 +131,7 @@ class Printed:
 
     @property
     def shape(self) -> str:
-        if self.spread or self.bracketed:
+        if self.spread or (self.bracketed and not self.is_percent):
             return "spread"
         if self.is_percent or self.percent or (self.size and self.first.is_count):
             return "share"
@@ -172,7 +175,7 @@ def numbers_in(text: str, block: int, cell: int | None) -> list[Number]:
 def stated_sizes(text: str, block: int, cell: int | None) -> list[Number]:
     """Each "n = 40", and both of "n = 40/38"."""
     found = SIZE.finditer(plain(text))
-    return [matched(match, group, block, cell) for match in found for group in (1, 2, 3) if match[group]]
+    return [matched(match, group, block, cell) for match in found for group in (1, 2, 3, 4) if match[group]]
 
 
 def _attached(text: str, position: int, block: int, cell: int | None) -> tuple[int, dict[str, Number]]:

@@ -9,7 +9,7 @@ from extraction.numbers.in_prose import read_prose
 from extraction.numbers.in_tables import read_table
 from extraction.numbers.interpreting import interpret
 from extraction.numbers.outcomes import Outcome
-from extraction.numbers.printed import Number
+from extraction.numbers.printed import Number, numbers_in
 from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values
 from extraction.numbers.sightings import Pair, Sighting
 from extraction.numbers.sizes import Sizes
@@ -74,7 +74,9 @@ class Reader:
         self.sizes = Sizes(document, self.arms, self.sightings, self.pairs)
         self.outcome = Outcome(question, glossary, self.sightings)
         self._traced: dict[tuple[int, Number], Number] = {}
-        self._convention = " ".join(CONVENTION.findall(" . ".join(texts)))
+        # Error bars are often SEs where tables give SDs.
+        figures = {block.text for block in document.blocks if block.kind == "figure"}
+        self._convention = " ".join(CONVENTION.findall(" . ".join(text for text in texts if text not in figures)))
 
     def candidates(self, kind: OutcomeType, proposal: Values) -> list[Candidate]:
         """The likeliest first. Among those that name the outcome equally well, time decides, then completeness."""
@@ -96,11 +98,7 @@ class Reader:
         for side, sighting in enumerate(pair.arms):
             told = replace(sighting, around=(*sighting.around, self._convention))
             told = replace(told, size=sighting.size or self.sizes.in_caption(sighting.block, side))
-            sizes = self.sizes_for(side, proposal)
-            # Only a percentage can show that a size which is merely mentioned is the right one.
-            if kind == "continuous":
-                sizes = [size for size in sizes if not self.sizes.outvoted(side, size.value)]
-            if not (arm := interpret(told, kind, sizes)):
+            if not (arm := interpret(told, kind, self._sizes_at(sighting, side, kind, proposal))):
                 return None
             values |= {f"{name}{side + 1}": value for name, value in arm.values.items()}
             estimates |= {f"{name}{side + 1}": value for name, value in arm.estimates.items()}
@@ -122,6 +120,16 @@ class Reader:
         others = [size for size in stated if size.value != offered.value]
         overruled = self.sizes.outvoted(side, offered.value)
         return [*others, self._traced[side, offered]] if overruled else [self._traced[side, offered], *others]
+
+    def _sizes_at(self, sighting: Sighting, side: int, kind: OutcomeType, proposal: Values) -> list[Number]:
+        sizes, said = self.sizes_for(side, proposal), proposal.get(f"n{side + 1}")
+        offered = [size for size in sizes if said and size.value == said.number]
+        noted = {each.value for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None)}
+        # The other reader may have found it in the table's note. A sentence may be about any group that is mentioned.
+        if offered and (offered[0].value in noted if sighting.in_table else offered[0].place):
+            return [*offered, *(size for size in sizes if size not in offered)]
+        # Only a percentage can show that a size which is merely mentioned is the right one.
+        return [size for size in sizes if kind == "binary" or not self.sizes.outvoted(side, size.value)]
 
 
 def is_own(block: Block) -> bool:

@@ -22,7 +22,7 @@ SHARE = r"(?: [(\[][\d.]+ ?%[)\]])?"
 ANYWHERE = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"\b{NAME} ?[(\[,;:] ?(?:(?P<short>[^()=;,]{{1,20}})[,;] ?)?n ?= ?{COUNT}",
+        rf"\b{NAME} ?[(\[,;:] ?(?:(?P<short>[^()=;,%]{{1,20}})[,;] ?)?n ?= ?{COUNT}(?!/|[ ,;(\[]+[\d.]+ ?%)",
         rf"\b{NAME} ?\({COUNT} {PEOPLE}\)",
         rf"\b{NAME},? (?:consisted of|comprised|included|contained) {COUNT}",
         rf"\bn ?= ?{COUNT}\)? (?:in|for) {NAME}",

@@ -230,7 +230,11 @@ def _sized(entry: Entry, size: Entry | None) -> Entry:
 
 
 def _with_part(entry: Entry, part: Entry, name: str, heading: str) -> Entry:
-    printed = replace(entry.printed, text=f"{entry.printed.text} {heading}")
+    if name == "spread" and entry.printed.spread and not re.search(r"s\.?d|dev", heading, re.I):
+        return entry
+    printed = replace(
+        entry.printed, text=f"{entry.printed.first if name == 'spread' else entry.printed.text} {heading}"
+    )
     first = part.printed.first
     if name != "interval":
         return replace(entry, printed=replace(printed, **{name: first}))  # type: ignore[arg-type]

@@ -37,12 +37,14 @@ def _gives(candidate: Candidate, name: str, proposal: Values) -> bool:
     said, own, side = proposal[name].number, candidate.values.get(name), name[-1]
     if own and own.number == said:
         return True
-    # A median taken for a mean, or a percentage for a count.
-    if said == candidate.pair.arms[int(side) - 1].printed.first.value:
-        return name.startswith("mean") or candidate.fit >= RELEVANT
+    # A median taken for a mean.
+    if name.startswith("mean"):
+        return said == candidate.pair.arms[int(side) - 1].printed.first.value
     # A count worked out from the same percentage, with a slip or another group size.
     size, own_size = proposal.get(f"n{side}"), candidate.values.get(f"n{side}")
-    if not (own and own.working and size and own_size and size.number > 0 and candidate.fit >= RELEVANT):
+    if not (own and own.working and size and own_size and candidate.fit >= RELEVANT):
+        return False
+    if not size.number / 2 < own_size.number < 2 * size.number:
         return False
     return abs(said / size.number - own.number / own_size.number) <= 0.005 + 1 / size.number
 

@@ -6,11 +6,16 @@ from dataclasses import replace
 from screening.documents.document import Block
 from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
 
+SHORTEST_BROKEN = 30
+
 
 def outlined(blocks: Iterable[Block]) -> tuple[Block, ...]:
     done: list[Block] = []
     path: list[str] = []
     for block in blocks:
+        if done and _runs_on(done[-1], block):
+            done[-1] = replace(done[-1], text=f"{done[-1].text} {block.text}")
+            continue
         if block.kind == "table":
             block = replace(block, text=_take_caption(done))
         elif FIGURE_CAPTION.match(block.text):
@@ -22,6 +27,12 @@ def outlined(blocks: Iterable[Block]) -> tuple[Block, ...]:
         if heading:
             path.append(block.text)
     return tuple(done)
+
+
+def _runs_on(before: Block, block: Block) -> bool:
+    """A PDF's sentence, broken by the end of a column or a page."""
+    broken = before.kind == block.kind == "paragraph" and block.page and not before.text.endswith((".", "?", "!"))
+    return bool(broken) and len(before.text) > SHORTEST_BROKEN and not block.text[0].isupper()
 
 
 def _take_caption(before: list[Block]) -> str:

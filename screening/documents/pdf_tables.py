@@ -35,6 +35,7 @@ def cells_of(rows: list[Row]) -> Iterator[Cell]:
             yield from (Cell("", index, blank, header=index < depth) for blank in range(column, covered.start))
             yield Cell(piece.text, index, covered.start, 1, len(covered), index < depth)
             column = covered.stop
+        yield from (Cell("", index, blank, header=index < depth) for blank in range(column, len(columns)))
 
 
 def _texts(row: Row) -> list[str]:

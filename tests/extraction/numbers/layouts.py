@@ -63,6 +63,36 @@ BINARY = {
     "sizes under the heading": table("| Socks | Usual care", "| (n = 40) | (n = 38)", "Shivering | 6 | 15"),
     "sizes in the text": table("| Socks | Usual care", "Shivering | 6 (15) | 15 (39)", text=ENROLLED),
     "sizes implied": table("| Socks | Usual care", "Nausea | 21 (52.5) | 9 (23.7)", "Shivering | 6 (15.0) | 15 (39.5)"),
+    "a difference between groups of the same name": table(
+        "| Socks (n=40) | Usual care (n=38) | Socks - usual care (95% CI)",
+        "Shivering | 6 (15.0) | 15 (39.5) | -24 (-43, -5)",
+    ),
+    "percent and interval": table(ARMS, "Shivering, % (95% CI) | 15.0 (5.7–29.8) | 39.5 (24.0–56.6)"),
+    "count, percent and interval": table(ARMS, "Shivering | 6 (15.0; 5.7–29.8) | 15 (39.5; 24.0–56.6)"),
+    "patients and episodes": table(ARMS, "Shivering | 6 (15.0) [9] | 15 (39.5) [22]"),
+    "a size in words": table("| Socks (40 patients) | Usual care (38 patients)", "Shivering | 6 | 15"),
+    "n and percent under the size": table(
+        "| Socks | Usual care", "| N = 40 | N = 38", "| n (%) | n (%)", "Shivering | 6 (15) | 15 (39)", headers=3
+    ),
+    "fewer in this row": table("| Socks (n=45) | Usual care (n=44)", "Shivering | 6/40 (15.0) | 15/38 (39.5)"),
+    "a section's own sizes": table(
+        "| Socks (n=45) | Usual care (n=44)", "On the ward | n=40 | n=38", "Shivering | 6 (15.0) | 15 (39.5)"
+    ),
+    "subgroups below": table(
+        ARMS, "Shivering | 6 (15.0) | 15 (39.5)", "Shivering in men | 2 (5.0) | 9 (23.7)", "Severe shivering | 1 | 2"
+    ),
+    "a total after the periods": table(ARMS, "Shivering>3", "0-2 h | 4 | 9", "2-24 h | 2 | 6", "Total | 6 | 15"),
+    "at baseline too": table(
+        "| Socks (n=40)>2 | Usual care (n=38)>2",
+        "| Baseline | 6 months | Baseline | 6 months",
+        "Shivering, n (%) | 20 (50) | 6 (15) | 19 (50) | 15 (39)",
+        headers=2,
+    ),
+    "percent, then n of N": read_text("Shivering was 15% (n = 6/40) with socks and 39% (n = 15/38) with usual care."),
+    "percent, then n": read_text(f"{ENROLLED}Shivering was 15% (n = 6) with socks and 39% (n = 15) with usual care."),
+    "count, percent, of": read_text(
+        "In all, 6 (15%) of 40 in the socks group and 15 (39%) of 38 controls had shivering."
+    ),
     "a sentence": read_text("Shivering occurred in 6 of 40 patients given warm socks and 15 of 38 given usual care."),
     "versus": read_text(f"{ENROLLED}Shivering was rarer with socks than with usual care (15.0% vs. 39.5%, p = 0.02)."),
     "respectively": read_text(
@@ -149,6 +179,30 @@ CONTINUOUS = {
         "Pain | 2.4 | 2.05, 2.75 | 3.6 | (3.14, 4.06)",
         headers=2,
     ),
+    "a range beside": table(ARMS, "Pain | 2.4 ± 1.1 (0–6) | 3.6 ± 1.4 (1–8)", note="Mean ± SD (range)."),
+    "SD and SE columns": table(
+        "| Socks (n=40)>3 | Usual care (n=38)>3",
+        "| Mean | SD | SE | Mean | SD | SE",
+        "Pain | 2.4 | 1.1 | 0.17 | 3.6 | 1.4 | 0.23",
+        headers=2,
+    ),
+    "n, mean and SD across": table(
+        "Measure | Group | N | Mean | Std. Deviation", "Pain^2 | Socks | 40 | 2.4 | 1.1", "Control | 38 | 3.6 | 1.4"
+    ),
+    "n for each time": table(
+        "| Socks>2 | Usual care>2",
+        "Pain | n | Mean (SD) | n | Mean (SD)",
+        "Baseline | 44 | 5.1 (1.2) | 43 | 5.0 (1.3)",
+        "Week 8 | 40 | 2.4 (1.1) | 38 | 3.6 (1.4)",
+        headers=2,
+    ),
+    "SD beside, SE for the difference": table(
+        f"{ARMS} | Difference (SE)", "Pain | 2.4 (1.1) | 3.6 (1.4) | -1.2 (0.3)", note="SE, standard error."
+    ),
+    "both in the note": table(
+        ARMS, "Pain | 2.4 (1.1) | 3.6 (1.4)", note="Mean (SD) or median (IQR). SE, standard error."
+    ),
+    "mean and median": table(ARMS, "Pain, mean (SD) [median] | 2.4 (1.1) [2] | 3.6 (1.4) [4]"),
     "a difference beside": table(f"{ARMS} | Difference (95% CI)", "Pain | 2.4 (1.1) | 3.6 (1.4) | -1.2 (-1.8, -0.6)"),
     "a sentence": read_text(f"{ENROLLED}Mean pain was 2.4 (SD 1.1) with warm socks and 3.6 (SD 1.4) with usual care."),
     "M and SD": read_text(

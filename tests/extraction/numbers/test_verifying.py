@@ -41,7 +41,7 @@ def test_each_value_leads_to_its_characters():
         ("times as rows", {"mean1": 3.0, "sd1": 1.2, "mean2": 3.9, "sd2": 1.5}, "another time point"),
         ("plus or minus", {"mean1": 7.0, "sd1": 2.0, "mean2": 6.1, "sd2": 1.9}, "another outcome"),
         ("plus or minus", {"mean1": 3.6, "sd1": 1.4, "mean2": 2.4, "sd2": 1.1}, "another group"),
-        ("plus or minus", {"mean1": 9.9}, "not printed"),
+        ("plus or minus", {"mean1": 9.9}, "but not the other"),
     ],
 )
 def test_a_repair_is_left_to_check_with_the_proposal_beside_it(layout, wrong, cause):
@@ -111,6 +111,17 @@ def test_numbers_that_are_nowhere_are_kept_unproven():
     result = ask(read_text("Nothing of note happened."), "Shivering", SHIVERING, type="binary")
     assert (result.status, numbers(result)) == ("check", SHIVERING)
     assert not any(value.places for value in result.values.values())
+
+
+def test_counts_summed_over_two_arms_keep_their_summed_size():
+    summed = SHIVERING | {"events1": 15, "n1": 81}
+    result = ask(BINARY["a third arm and a total"], "Shivering", summed)
+    assert (result.status, numbers(result), numbers(result.alternatives[0])) == ("check", summed, SHIVERING)
+
+
+def test_a_remainder_is_not_replaced_by_the_count_that_it_came_from():
+    spared = SHIVERING | {"events1": 34, "events2": 23}
+    assert numbers(ask(BINARY["count and percent"], "Freedom from shivering", spared)) == spared
 
 
 def test_another_outcomes_percentage_does_not_rewrite_a_count():

@@ -32,6 +32,11 @@ def test_two_columns_are_read_in_order_with_title_and_doi(printed):
     assert [block.text for block in document.blocks if block.section == "Abstract"] == [trial.ABSTRACT]
 
 
+def test_a_paragraph_runs_on_into_the_next_column(printed):
+    text = "the ward was warm and " * 60 + "quiet."
+    assert [block.text for block in read(printed(f"<p style='columns: 2'>{text}")).blocks] == [text]
+
+
 @pytest.mark.parametrize("style", ["", "section { break-before: page; width: 17cm; rotate: -90deg; margin-top: 8cm }"])
 def test_a_table_without_rules_has_the_grid_of_its_xml_even_on_its_side(printed, style):
     document = read(printed(f"{trial.PAGE}<style>{style}</style>"))
