@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 from extraction.numbers.printed import plain
 from extraction.numbers.results import Question
-from extraction.numbers.times import without_times
+from extraction.numbers.times import time_in, without_times
 from extraction.numbers.words import Terms, initialisms, spans, spelled_out, stem, stems, terms
 
 FILLER = stems(
     "group arm patient participant subject received receiving treated given n mean sd se ci median total number "
-    "mg kg ml g day daily dose cohort condition"
+    "mg kg ml g day daily dose cohort condition alone only"
 )
 NOT = stem("not")
 ROLES = (
     stems("intervention treatment experimental active study test case"),
     stems("control placebo sham usual standard conventional comparison comparator waitlist routine untreated"),
 )
+INERT = stems("placebo sham waitlist untreated")
 # Too common in prose to name an arm, unless "group" or the like follows.
 EVERYDAY = stems("treatment active study test case standard comparison routine care therapy program") | {NOT}
 GROUP = re.compile(r"[- ]?(?:group|arm|participant|subject|patient|care)", re.I)
@@ -48,6 +49,8 @@ class Arms:
         self._short = [initialisms(name) for name in names]
         self._terms = [spelled_out(name, glossary) - FILLER for name in names]
         self._outcome = terms(question.outcome)
+        first, second = (terms(without_times(name)) - FILLER for name in names)
+        self.timed = time_in(names[0]) != time_in(names[1]) and (first <= second or second <= first)
         self._fits: dict[str, tuple[float, float]] = {}
         self._roles = self._assign_roles()
         self._learn_codes(texts)
@@ -63,8 +66,9 @@ class Arms:
         """As `fit`, for words from a sentence, which must do more than share an everyday word with the arm."""
         return self.fit(phrase) if self.mentions(phrase) else (0, 0)
 
-    def name_in(self, label: str) -> Terms:
-        return terms(without_times(label)) - FILLER
+    def name_in(self, label: str) -> str:
+        """A heading without its time point, unless that is how the arms differ, as a 5-day and a 10-day course do."""
+        return label if self.timed else without_times(label)
 
     def side(self, label: str) -> int | None:
         return next((side for side, fit in enumerate(self.fit(label)) if fit), None)
@@ -91,15 +95,15 @@ class Arms:
 
     def _fit(self, label: str, side: int) -> float:
         own, other = self._terms[side], self._terms[1 - side]
-        written = terms(label) - FILLER
+        written = terms(label) - (FILLER - ROLES[0])
         if (initial := INITIALS.get(re.sub(r"\(.*", "", label).strip())) is not None and not written & (own | other):
-            return 0.5 if self._roles[side] is ROLES[initial] else 0
+            return 0.5 if self._is_control(side) == bool(initial) else 0
         meant = spelled_out(label, self._short[side] | self._glossary) - FILLER
         shared = meant & own
         # "No cooling" does not name "cooling".
         if not written or (NOT in written and NOT not in own and written & (own | ROLES[0])):
-            return 0.5 if written and self._roles[side] is ROLES[1] and not shared - ROLES[0] else 0
-        if NOT in written and written & other and self._roles[side] is ROLES[1]:
+            return 0.5 if written and self._is_control(side) and not shared - ROLES[0] else 0
+        if NOT in written and written & other and self._is_control(side):
             return 0.5
         by_role = 0.5 if written & self._roles[side] else 0
         if not shared - {NOT}:
@@ -108,10 +112,16 @@ class Arms:
         precision = len(explained | (written & self._roles[side])) / len(written)
         return (precision + len(shared) / len(own)) / 2 + (0.3 if shared - other else 0) + by_role / 5
 
+    def _is_control(self, side: int) -> bool:
+        return self._roles[side] is not ROLES[0]
+
     def _assign_roles(self) -> tuple[Terms, Terms]:
         """A comparator is the "control", unless the question says that the intervention is."""
         inactive = [bool(own & stems("control placebo sham")) for own in self._terms]
-        return (ROLES[1], ROLES[0]) if inactive == [True, False] else ROLES
+        if inactive == [True, False]:
+            return ROLES[1], ROLES[0]
+        # An active comparator may be called the control, but a placebo is a third arm.
+        return ROLES if self._terms[1] & (ROLES[1] | {NOT}) else (ROLES[0], ROLES[1] - INERT)
 
     def _learn_codes(self, texts: list[str]) -> None:
         """From "Group K, ketamine" and "ketamine (group K)"."""

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from extraction.numbers.arms import Arms
+from extraction.numbers.arms import FILLER, Arms
+from extraction.numbers.entries import Entry, Label
 from extraction.numbers.outcomes import ABSENT, GENERAL, UNITS
 from extraction.numbers.printed import Number, plain
 from extraction.numbers.sightings import Pair, Sighting
-from extraction.numbers.tables import Entry, Label, entries
+from extraction.numbers.tables import entries
 from extraction.numbers.times import Time, time_in, without_times
 from extraction.numbers.words import terms
 from screening.documents.document import Block
@@ -37,7 +38,9 @@ def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         return [], []
     found = [headed for entry in entries(block, index) if (headed := _as_headed(entry))]
     across, named, doubt = _arm_labels(found, arms)
-    sightings = [_sighting(entry, block, index, across, named, _size_in_label(entry, found)) for entry in found]
+    sightings = [
+        _sighting(entry, block, index, across, named, _size_in_label(entry, found), arms.timed) for entry in found
+    ]
     lines: dict[int, tuple[list[Sighting], list[Sighting]]] = defaultdict(lambda: ([], []))
     for entry, sighting in zip(found, sightings, strict=True):
         if sighting.side is not None:
@@ -50,20 +53,24 @@ def _arm_labels(found: list[Entry], arms: Arms) -> tuple[bool, dict[str, int], s
     options = []
     for across in (True, False):
         texts = {label.text for entry in found for label in (entry.above if across else entry.beside)}
-        fits = {text: arms.fit(without_times(text)) for text in sorted(texts) if not CONTRAST.search(text)}
+        fits = {text: arms.fit(arms.name_in(text)) for text in sorted(texts) if not CONTRAST.search(text)}
         best = [max((fit[side] for fit in fits.values()), default=0) for side in (0, 1)]
         options.append((min(best) * (1.5 if across else 1), across and max(best) > 0, across, fits, best))
     _, _, across, fits, best = max(options, key=lambda option: option[:2])
     named = {text: side for text, fit in fits.items() for side in (0, 1) if fit[side] and fit[side] == best[side]}
     close = [
-        {arms.name_in(text) for text, fit in fits.items() if fit[side] and fit[side] > best[side] - CLOSE}
+        {
+            terms(arms.name_in(text)) - FILLER
+            for text, fit in fits.items()
+            if fit[side] and fit[side] > best[side] - CLOSE
+        }
         for side in (0, 1)
     ]
     return across, named, "More than one group in the table could be the arm." * any(len(each) > 1 for each in close)
 
 
 def _sighting(
-    entry: Entry, block: Block, index: int, across: bool, named: dict[str, int], in_label: Number | None
+    entry: Entry, block: Block, index: int, across: bool, named: dict[str, int], in_label: Number | None, timed: bool
 ) -> Sighting:
     heads = entry.above if across else entry.beside
     arm = next((label for label in heads if label.text in named), None)
@@ -85,7 +92,7 @@ def _sighting(
             GLOSSED.sub("", block.footnote),
             block.text,
         ),
-        time=_time(every, block.text),
+        time=_time(tuple(label for label in every if not (timed and label is arm)), block.text),
         size=entry.printed.size or in_label or _size(heads, arm),
         lines=frozenset({(index, "row", entry.row), (index, "column", entry.column)}),
         in_table=True,

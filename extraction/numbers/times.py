@@ -16,12 +16,13 @@ TIME = re.compile(
     re.I,
 )
 BEFORE = re.compile(
-    r"\b(?:base ?line|basal|before|initial(?:ly)?|T0|at (?:study )?(?:entry|randomi[sz]ation|enrol+ment|admission)"
+    r"\b(?:base ?line|basal|before(?: (?:the )?(?:treatment|intervention))?|"
+    r"initial(?:ly)?|T0|at (?:study )?(?:entry|randomi[sz]ation|enrol+ment|admission)"
     r"|pre(?:[- ]?(?:test|treatment|intervention|op(?:erative)?|training|study|exercise))?)\b",
     re.I,
 )
 AFTER = re.compile(
-    r"\b(?:after|final|end(?:[- ]?point|line)?|(?P<later>follow[- ]?up)|T[1-9]"
+    r"\b(?:after(?: (?:the )?(?:treatment|intervention))?|final|end(?:[- ]?point|line)?|(?P<later>follow[- ]?up)|T[1-9]"
     r"|post(?:[- ]?(?:test|treatment|intervention|training|study|exercise))?)\b",
     re.I,
 )

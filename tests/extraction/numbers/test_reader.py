@@ -1,8 +1,8 @@
 import pytest
 
-from extraction.numbers.extracting import check
+from extraction.numbers.extracting import check, extract
 from extraction.numbers.results import Question
-from tests.extraction.numbers.layouts import BINARY, CONTINUOUS
+from tests.extraction.numbers.layouts import BINARY, CONTINUOUS, table
 
 SHIVERING = {"events1": 6, "n1": 40, "events2": 15, "n2": 38}
 PAIN = {"mean1": 2.4, "sd1": 1.1, "n1": 40, "mean2": 3.6, "sd2": 1.4, "n2": 38}
@@ -24,3 +24,27 @@ def test_counts_are_read_from(layout):
 @pytest.mark.parametrize("layout", CONTINUOUS)
 def test_means_are_read_from(layout):
     assert numbers(ask(CONTINUOUS[layout], "Pain")) == pytest.approx(PAIN, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("intervention", "comparator", "headings", "columns"),
+    [
+        ("Vitamin D 2000 IU", "Vitamin D 400 IU", ["400 IU", "2000 IU"], [1, 0]),
+        ("High-dose aspirin", "Low-dose aspirin", ["Placebo", "Low dose", "High dose"], [2, 1]),
+        ("Zinc plus exercise", "Exercise alone", ["Exercise", "Zinc + exercise", "Zinc"], [1, 0]),
+        ("Cognitive behavioural therapy", "Treatment as usual", ["TAU", "CBT"], [1, 0]),
+        ("Ibuprofen", "Ketorolac", ["Treatment", "Control"], [0, 1]),
+        ("Placebo", "Ibuprofen", ["Ibuprofen", "Placebo"], [1, 0]),
+        ("Acupuncture", "Sham acupuncture", ["Sham acupuncture", "Acupuncture", "Waitlist"], [1, 0]),
+        ("With drain", "Without drain", ["No drain", "Drain"], [1, 0]),
+        ("10-day course", "5-day course", ["5-day group", "10-day group"], [1, 0]),
+        ("Metformin", "Placebo", ["Metformin 500 mg", "Metformin 1000 mg", "Placebo"], []),
+        ("Ibuprofen", "Paracetamol", ["Ibuprofen", "Placebo", "Acetaminophen"], []),
+    ],
+)
+def test_arms_are_told_apart_or_left_alone(intervention, comparator, headings, columns):
+    document = table(
+        "|" + "|".join(f"{each} (n=50)" for each in headings), "Nausea|" + "|".join("012"[: len(headings)])
+    )
+    found = numbers(extract(document, Question(intervention, comparator, "Nausea")).result)
+    assert [found[name] for name in ("events1", "events2") if name in found] == columns
