@@ -22,9 +22,9 @@ def choose(
         return best, ""
     if not source:
         # Numbers that are printed nowhere may be sums or remainders, unless one arm's is this row's.
-        if best and best.in_table and _agrees_in_part(best, proposal):
-            return best, "The proposal has one arm from this row, but not the other."
-        return None, ""
+        rows = (each for each in ranked if each.in_table and each.fit >= CONVINCING and _is_sound(each))
+        row = next((each for each in rows if _agrees_in_part(each, proposal)), None)
+        return row, "The proposal has one arm from this row, but not the other." if row else ""
     fault = ""
     if source.pair.doubt in (UNNAMED, OTHER_ARMS) and (beside := _right_arms(reader, source, ranked)):
         source, fault = beside, "The proposal took another group's numbers."
@@ -42,7 +42,7 @@ def choose(
 
 def _convincing(ranked: list[Candidate]) -> Candidate | None:
     """The reading that can stand with no second reader. A table says more surely than a sentence what a number is."""
-    sound = [each for each in ranked if each.telling and not (each.mistimed or each.pair.doubt)]
+    sound = [each for each in ranked if _is_sound(each) and (each.in_table or MISMATCH not in each.doubts)]
     if not sound:
         return None
     top = sound[0]
@@ -50,6 +50,10 @@ def _convincing(ranked: list[Candidate]) -> Candidate | None:
     best = next((each for each in near if each.in_table and each.fit >= CONVINCING), top)
     full = best.in_table and not {NO_SD, NO_SIZE, MISMATCH} & set(best.doubts)
     return best if best.fit >= (CONVINCING if full else CONVINCING_IN_WORDS) else None
+
+
+def _is_sound(candidate: Candidate) -> bool:
+    return candidate.telling and not (candidate.mistimed or candidate.pair.doubt)
 
 
 def _agrees_in_part(best: Candidate, proposal: Values) -> bool:

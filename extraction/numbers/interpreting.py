@@ -65,7 +65,7 @@ def _counted(sighting: Sighting, sizes: list[Number]) -> Arm | None:
             arm.values["n"] = arithmetic.size_from_share(count, percent, size)
     elif percent:
         arm.values["events"] = arithmetic.count_from_percent(percent, size)
-        arm.doubts += [ROUNDED] * arm.values["events"].estimated
+        arm.doubts += [ROUNDED if fitting else MISMATCH] * arm.values["events"].estimated
     return arm
 
 

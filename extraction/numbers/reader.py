@@ -21,6 +21,7 @@ ELSEWHERE = re.compile(r"\W*[\d. ]*(?:introduction|background|discussion|referen
 CONVENTION = re.compile(
     r"\b(?:expressed|presented|reported|given|shown|summari[sz]ed) as [^.]{0,80}|± ?(?:S[DE]|standard \w+)", re.I
 )
+NOTE_MARK = re.compile("[ᵃᵇᶜᵈᵉᶠᵍ*†‡§]")
 # Fits run from 0 to 1.
 RELEVANT = 0.3
 ALIKE = 0.04
@@ -98,6 +99,8 @@ class Reader:
         for side, sighting in enumerate(pair.arms):
             told = replace(sighting, around=(*sighting.around, self._convention))
             told = replace(told, size=sighting.size or self.sizes.in_caption(sighting.block, side))
+            if self._is_excepted(told, proposal.get(f"n{side + 1}")):
+                told = replace(told, size=None)
             if not (arm := interpret(told, kind, self._sizes_at(sighting, side, kind, proposal))):
                 return None
             values |= {f"{name}{side + 1}": value for name, value in arm.values.items()}
@@ -124,12 +127,20 @@ class Reader:
     def _sizes_at(self, sighting: Sighting, side: int, kind: OutcomeType, proposal: Values) -> list[Number]:
         sizes, said = self.sizes_for(side, proposal), proposal.get(f"n{side + 1}")
         offered = [size for size in sizes if said and size.value == said.number]
-        noted = {each.value for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None)}
         # The other reader may have found it in the table's note. A sentence may be about any group that is mentioned.
-        if offered and (offered[0].value in noted if sighting.in_table else offered[0].place):
+        if offered and (self._is_noted(sighting, offered[0].value) if sighting.in_table else offered[0].place):
             return [*offered, *(size for size in sizes if size not in offered)]
         # Only a percentage can show that a size which is merely mentioned is the right one.
         return [size for size in sizes if kind == "binary" or not self.sizes.outvoted(side, size.value)]
+
+    def _is_excepted(self, sighting: Sighting, said: Value | None) -> bool:
+        """Whether a mark on the row points to a note that has the proposed size, in place of the heading's."""
+        marked = NOTE_MARK.search(sighting.stub)
+        other = said and sighting.size and said.number != sighting.size.value and self._is_noted(sighting, said.number)
+        return bool(marked and other and not sighting.printed.size)
+
+    def _is_noted(self, sighting: Sighting, size: float) -> bool:
+        return any(each.value == size for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None))
 
 
 def is_own(block: Block) -> bool:

@@ -28,7 +28,8 @@ def trace(reader: Reader, kind: OutcomeType, proposal: Values, ranked: list[Cand
 
     for pool in (ranked, filter(None, unnamed)):
         matching = [each for each in pool if each.fit >= least and all(_gives(each, name, proposal) for name in said)]
-        if matching:
+        # One arm alone does not show that a sentence's bare number beside it is the other's.
+        if matching := [each for each in matching if each.telling or len(said) == 2]:
             return max(matching, key=rank)
     return None
 

@@ -63,6 +63,12 @@ def test_those_analysed_replace_those_randomised():
     assert "the intervention's size from 42 to 40" in result.reason
 
 
+def test_a_size_from_the_rows_own_note_is_kept():
+    document = table(ARMS, "Painᵃ | 2.4 (1.1) | 3.6 (1.4)", note="ᵃOnly 33 and 31 could answer.")
+    result = ask(document, "Pain", PAIN | {"n1": 33, "n2": 31})
+    assert (result.status, numbers(result)["n1"]) == ("check", 33)
+
+
 def test_the_time_point_asked_for_beats_the_last():
     assert numbers(ask(CONTINUOUS["times as rows"], "Pain", time_point="14 days"))["mean1"] == 3.0
 
