@@ -3,6 +3,7 @@ from django.urls import include, path
 from screening import figures
 from screening.ai import endpoints
 from screening.ai import views as ai
+from screening.archive import views as archive
 from screening.confidence import views as confidence
 from screening.conflicts import views as conflicts
 from screening.duplicates import views as duplicates
@@ -25,6 +26,8 @@ project_patterns = [
     path("", projects.home, name="project"),
     path("criteria/", projects.criteria, name="criteria"),
     path("manage/", projects.manage, name="manage"),
+    path("archive/", archive.archive, name="archive"),
+    path("archive.zip", archive.download, name="download-archive"),
     path("team/", team.team, name="team"),
     path("team/modes/", team.choose_modes, name="choose-modes"),
     path("team/invite/", team.invite, name="invite"),
@@ -91,6 +94,7 @@ project_patterns = [
 urlpatterns = [
     path("", projects.projects, name="projects"),
     path("projects/new/", projects.new_project, name="new-project"),
+    path("projects/import/", archive.arrivals, name="arrivals"),
     path("projects/<int:project_id>/", include(project_patterns)),
     path("join/<str:token>/", team.join, name="join"),
     path("", include("screening.accounts.urls")),

@@ -17,6 +17,7 @@ KINDS: dict[str, Kind] = {
     Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
     Job.Kind.TEXTS: Kind("files", "screening.texts.reading.read_texts"),
     Job.Kind.ASSESS: Kind("llm", "screening.texts.assessing.assess_texts"),
+    Job.Kind.UNPACK: Kind("files", "screening.archive.arriving.unpack"),
     Job.Kind.DELETE: Kind("files", "screening.projects.ending.erase"),
     Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),
 }

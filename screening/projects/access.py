@@ -43,6 +43,9 @@ def _for(allowed: Callable[[Member], bool], refusal: str = "", *, thaws: bool = 
 for_members = _for(lambda member: True)
 for_leads = _for(lambda member: member.is_lead, "Only a lead of this project can do that.")
 for_admins = _for(lambda member: member.is_admin, ADMINS_ONLY)
+for_leads_and_admins = _for(
+    lambda member: member.is_lead or member.is_admin, "Only a lead or an admin of this project can do that."
+)
 for_admins_even_if_archived = _for(lambda member: member.is_admin, ADMINS_ONLY, thaws=True)
 
 

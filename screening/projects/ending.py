@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from screening.ai import runs
+from screening.archive import stand_ins
 from screening.jobs.requests import request_job
 from screening.jobs.running import Claim
 from screening.models import Assessment, Job, Member, Project, Record, Run
@@ -47,7 +48,10 @@ def erase(claim: Claim) -> None:
                 return
     if (folder := Path(settings.MEDIA_ROOT, str(project.pk))).exists():
         shutil.rmtree(folder)
-    project.delete()
+    number = project.pk
+    with transaction.atomic():
+        project.delete()
+        stand_ins.remove(number)
 
 
 def _close(member: Member) -> None:

@@ -14,9 +14,10 @@ ANYONE = """project criteria team uploads pairs judge flag ai confidence screen 
 LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
     order-sample borrow finish reopen choose-modes conflicts change-tag assess"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
+LEADS_AND_ADMINS = "archive download-archive"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
 OPEN = ["join"]
-SIGNED_IN = ["projects", "new-project"]
+SIGNED_IN = ["projects", "new-project", "arrivals"]
 ARGUMENTS = {"name": "curves", "extension": "svg"}
 
 
@@ -31,7 +32,7 @@ def statuses(client, project, names):
 
 def test_every_url_has_its_audience_listed_here():
     names = [getattr(pattern, "name", None) for pattern in [*urls.urlpatterns, *urls.project_patterns]]
-    listed = [*f"{ANYONE} {LEADS} {ADMINS}".split(), *SITE_ADMINS, *OPEN, *SIGNED_IN]
+    listed = [*f"{ANYONE} {LEADS} {ADMINS} {LEADS_AND_ADMINS}".split(), *SITE_ADMINS, *OPEN, *SIGNED_IN]
     assert sorted(filter(None, names)) == sorted(listed)
 
 
@@ -50,12 +51,12 @@ def test_every_account_url_has_its_audience_listed_here(lead):
 
 
 def test_an_outsider_gets_nothing_even_as_site_admin(project, records, site_admin):
-    assert statuses(site_admin.client, project, f"{ANYONE} {LEADS} {ADMINS}") == {404}
+    assert statuses(site_admin.client, project, f"{ANYONE} {LEADS} {ADMINS} {LEADS_AND_ADMINS}") == {404}
     assert project.title not in site_admin.client.get("/").text
 
 
 def test_a_visitor_is_sent_to_sign_in(project):
-    assert statuses(Client(), project, f"{ANYONE} {LEADS} {ADMINS}") == {302}
+    assert statuses(Client(), project, f"{ANYONE} {LEADS} {ADMINS} {LEADS_AND_ADMINS}") == {302}
 
 
 def test_an_expired_session_is_not_mistaken_for_a_saved_decision(lead):
@@ -63,7 +64,8 @@ def test_an_expired_session_is_not_mistaken_for_a_saved_decision(lead):
 
 
 @pytest.mark.parametrize(
-    ("roles", "refused"), [({}, f"{LEADS} {ADMINS}"), ({"is_lead": True}, ADMINS), ({"is_admin": True}, LEADS)]
+    ("roles", "refused"),
+    [({}, f"{LEADS} {ADMINS} {LEADS_AND_ADMINS}"), ({"is_lead": True}, ADMINS), ({"is_admin": True}, LEADS)],
 )
 def test_each_role_is_refused_the_others_work(lead, roles, refused):
     assert statuses(lead.colleague("Other", **roles).client, lead.project, refused) == {403}

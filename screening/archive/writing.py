@@ -1,0 +1,112 @@
+"""Making a project's archive."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, get_args
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.utils import timezone
+from pydantic_core import to_json
+
+from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, Refused, Work
+from screening.archive.tables import Table, tables
+from screening.jobs.requests import ACTIVE, unfinished
+from screening.models import Job, Member, Project, Upload, User
+from screening.queue.blinding import visible
+from screening.queue.settling import KEPT
+from screening.templatetags.figures import counted
+
+LARGE = 10  # Rows with a file or a fit can be megabytes each.
+
+
+def obstacle(member: Member) -> str:
+    """Why this lead or admin cannot have the archive now; blank if they can."""
+    project = member.project
+    secret = project.decisions.exclude(pk__in=visible(member).values("pk"))
+    if not member.is_lead and (project.verdicts_hidden or secret.exists()):
+        return "The archive holds every vote and the AI's verdicts, which only a lead of this project may see."
+    # A vote that was taken back may never get a second, and would stand in the way for good.
+    votes = secret.filter(undo=None, undoes=None, record__upload__state=Upload.State.IMPORTED)
+    if blind := votes.values_list(KEPT).distinct().count():
+        return (
+            f"The archive would reveal votes that are still blind, on {counted(blind, 'record')}. "
+            "It can be made once the second votes are in."
+        )
+    if job := project.jobs.filter(ACTIVE).exclude(kind__in=[*get_args(Work), Job.Kind.LLM]).first():
+        return f"Background work has not ended yet ({job}). Try again when it has."
+    return ""
+
+
+def write(member: Member, file: IO[bytes]) -> None:
+    """The project as it was at one moment, while people carry on. Raises Refused."""
+    with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        member.project.refresh_from_db()
+        if cause := obstacle(member):
+            raise Refused(cause)
+        project = member.project
+        manifest = Manifest(
+            format=NAME,
+            version=VERSION,
+            made_at=timezone.now(),
+            made_by=member.user.name,
+            people=_people(project),
+            rows={table.name: _write_table(archive, table, project) for table in tables()},
+            work=list(unfinished(project).filter(kind__in=get_args(Work)).values_list("kind", flat=True)),
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+
+
+def _write_table(archive: ZipFile, table: Table, project: Project) -> int:
+    rows, count = table.rows(project).order_by("pk"), 0
+    attached = [*table.files, *table.fits]
+    absent = set()
+    for column in attached:
+        for pk, value in rows.values_list("pk", column).iterator(LARGE):
+            if column in table.fits:
+                archive.writestr(table.file_entry(pk, column), bytes(value))
+            elif value and (path := Path(default_storage.path(value))).is_file():
+                with path.open("rb") as source, archive.open(table.file_entry(pk, column), "w") as target:
+                    shutil.copyfileobj(source, target)
+            else:  # A refused file is not kept.
+                absent.add((pk, column))
+    names = [each.name for each in table.columns if each.name not in attached]
+    with archive.open(table.entry, "w", force_zip64=True) as lines:
+        for values in rows.values_list(*names).iterator(LARGE if attached else 1000):
+            row = dict(zip(names, values, strict=True))
+            for column in attached:
+                row[column] = None if (row[table.key], column) in absent else table.file_entry(row[table.key], column)
+            lines.write(to_json(row, bytes_mode="base64") + b"\n")
+            count += 1
+    return count
+
+
+def _people(project: Project) -> list[Person]:
+    ids: set[int | None] = set()
+    for table in tables():
+        for column in table.columns:
+            if column.related_model is User:
+                ids.update(table.rows(project).values_list(column.name, flat=True).distinct())
+    roles = {member.user_id: member.roles for member in project.members.all()}
+    named = User.objects.filter(pk__in=ids).order_by("pk").values_list("pk", "name")
+    return [Person(id=pk, name=name, roles=roles.get(pk, "")) for pk, name in named]
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Reads that agree with each other, and keep no writer waiting as `atomic` would on SQLite."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        connection.cursor().execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.cursor().execute("ROLLBACK")
+    else:
+        with transaction.atomic():
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
