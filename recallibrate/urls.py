@@ -1,3 +1,3 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("screening.urls"))]
+urlpatterns = [path("", include("screening.urls")), path("", include("screening.api.urls"))]

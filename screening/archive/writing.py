@@ -9,13 +9,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic_core import to_json
 
 from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, Refused, Work
 from screening.archive.tables import Table, tables
 from screening.jobs.requests import ACTIVE, unfinished
-from screening.models import Job, Member, Project, Upload, User
+from screening.models import Decision, Job, Member, Project, Record, Stage, Upload, User
+from screening.projects.progress import standing_finish
 from screening.queue.blinding import visible
 from screening.queue.settling import KEPT
 from screening.templatetags.figures import counted
@@ -29,9 +31,7 @@ def obstacle(member: Member) -> str:
     secret = project.decisions.exclude(pk__in=visible(member).values("pk"))
     if not member.is_lead and (project.verdicts_hidden or secret.exists()):
         return "The archive holds every vote and the AI's verdicts, which only a lead of this project may see."
-    # A vote that was taken back may never get a second, and would stand in the way for good.
-    votes = secret.filter(undo=None, undoes=None, record__upload__state=Upload.State.IMPORTED)
-    if blind := votes.values_list(KEPT).distinct().count():
+    if blind := _still_open(project, secret).values_list(KEPT).distinct().count():
         return (
             f"The archive would reveal votes that are still blind, on {counted(blind, 'record')}. "
             "It can be made once the second votes are in."
@@ -39,6 +39,16 @@ def obstacle(member: Member) -> str:
     if job := project.jobs.filter(ACTIVE).exclude(kind__in=[*get_args(Work), Job.Kind.LLM]).first():
         return f"Background work has not ended yet ({job}). Try again when it has."
     return ""
+
+
+def _still_open(project: Project, secret: QuerySet[Decision]) -> QuerySet[Decision]:
+    """Votes that no second will ever follow are left out, as they would stand in the way for good."""
+    team = project.members.filter(user__is_active=True).values("user")
+    votes = secret.filter(Q(undo=None) | Q(reviewer__in=team), undoes=None).alias(kept=KEPT)
+    on_abstracts = Q(stage=Stage.ABSTRACT, record__upload__state=Upload.State.IMPORTED)
+    if standing_finish(project):
+        on_abstracts &= Q(undo=None)
+    return votes.filter(on_abstracts | Q(stage=Stage.TEXT, kept__in=Record.objects.sought(project).values("pk")))
 
 
 def write(member: Member, file: IO[bytes]) -> None:

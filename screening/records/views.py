@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from calibration.fit import Fit
 from screening.ai.identity import current_run
 from screening.models import Member, Mode, Record, Stage
 from screening.projects.access import for_members, page
@@ -85,8 +86,12 @@ def record(request: HttpRequest, member: Member, record_id: int) -> HttpResponse
 def download(request: HttpRequest, member: Member, extension: str) -> StreamingHttpResponse:
     if extension not in FORMATS:
         raise Http404
+    fit = latest_fit(member.project)
+    return as_download(member, fit, search(member, fit, **cleaned(SearchForm(request.GET, member))), extension)
+
+
+def as_download(member: Member, fit: Fit | None, ids: list[int], extension: str) -> StreamingHttpResponse:
     write, content_type = FORMATS[extension]
-    project, fit = member.project, latest_fit(member.project)
-    lines = write(member, fit, search(member, fit, **cleaned(SearchForm(request.GET, member))))
-    disposition = content_disposition_header(True, f"{slugify(project.title) or 'records'}.{extension}")
+    lines = write(member, fit, ids)
+    disposition = content_disposition_header(True, f"{slugify(member.project.title) or 'records'}.{extension}")
     return StreamingHttpResponse(lines, content_type=content_type, headers={"Content-Disposition": disposition})

@@ -38,6 +38,13 @@ def receive(member: Member, file: "File[bytes]", source: str = "", searched_on: 
     return upload
 
 
+@transaction.atomic
+def choose_columns(upload: Upload, columns: dict[str, str]) -> None:
+    upload.columns, upload.state = columns, Upload.State.WAITING
+    upload.save(update_fields=["columns", "state"])
+    request_job(upload.project, Job.Kind.IMPORT)
+
+
 def refuse(upload: Upload, cause: str) -> None:
     upload.state, upload.cause = Upload.State.REFUSED, cause
     upload.save(update_fields=["state", "cause"])

@@ -74,9 +74,7 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
 @transaction.atomic
 def choose_columns(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
     asking = get_object_or_404(member.project.uploads, pk=upload_id, state=Upload.State.ASKING)
-    asking.columns, asking.state = cleaned(ColumnsForm(request.POST, asking.preview)), Upload.State.WAITING
-    asking.save(update_fields=["columns", "state"])
-    request_job(member.project, Job.Kind.IMPORT)
+    receiving.choose_columns(asking, cleaned(ColumnsForm(request.POST, asking.preview)))
     return redirect("uploads", member.project_id)
 
 

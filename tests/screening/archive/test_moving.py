@@ -212,6 +212,9 @@ def test_blind_votes_hold_the_archive_back(lead, reviewer, few, dual):
     reviewer.decide(few[0], "exclude")
     assert lead.get("download-archive").status_code == 302
     assert "still blind, on 1 record" in lead.text("archive")
+    reviewer.undo()
+    assert "still blind, on 1 record" in lead.text("archive")
+    reviewer.decide(few[0], "exclude")
     lead.decide(few[0], "include")
     assert download(lead)
     assert admin.get("download-archive").status_code == 302

@@ -1,0 +1,1 @@
+"""The JSON API. It calls the functions that the pages call, behind the same guards."""
