@@ -148,7 +148,7 @@ TABLES = [
     Table(
         models.Assessment,
         "text__project",
-        shapes={**SPENDING, "agent": Agent, "findings": list[dict[str, Any]]},
+        shapes={**SPENDING, "agent": Agent, "findings": list[Finding]},
         anew=UNSHARED,
     ),
 ]

@@ -88,7 +88,8 @@ def decide(request: HttpRequest, project_id: Id, body: NewDecision) -> Any:
     if body.reason and body.choice != "exclude":
         raise Invalid(reason="Only an exclusion has a reason. Use the note.")
     # The stage decides which choices are allowed, and `deciding` knows which.
-    values = checked(DecisionForm(body.model_dump() | {"token": body.key, "choice": "maybe"})) | {"choice": body.choice}
+    values = checked(DecisionForm(body.model_dump() | {"token": body.key, "choice": "maybe"}))
+    values["choice"] = body.choice
     get_object_or_404(Record.objects.imported(member.project).only("pk"), pk=body.record)
     try:
         made = deciding.decide(member, **values, stage=body.stage, overrules=body.overrules)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied, RequestDataTooBig
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, RequestDataTooBig
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 
@@ -52,7 +53,7 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
             return refusal(401, text, {"WWW-Authenticate": "Bearer"})
         case Throttled():
             return refusal(429, f"Too many calls. Wait {error.wait} s.", {"Retry-After": str(error.wait)})
-        case HttpError() if isinstance(error.__cause__, RequestDataTooBig):
+        case RequestDataTooBig():
             return refusal(413, "The body is larger than the limit of 2.5 MB.")
         case HttpError() if error.status_code == 400:
             return refusal(400, "The body is not valid JSON.")
@@ -60,10 +61,11 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
             return refusal(error.status_code, str(error))
         case Http404() | ObjectDoesNotExist():
             return refusal(404, NOT_FOUND)
-    return refusal({PermissionDenied: 403, BadRequest: 422}.get(type(error), 409), str(error))
+    return refusal({PermissionDenied: 403, MultiPartParserError: 400}.get(type(error), 409), str(error))
 
 
 def handle_errors(api: NinjaAPI) -> None:
     ours = (Invalid, ArchiveRefused, DecisionRefused, UploadRefused)
-    for kind in (*ours, ValidationError, HttpError, Http404, ObjectDoesNotExist, PermissionDenied, BadRequest):
+    djangos = (Http404, ObjectDoesNotExist, PermissionDenied, RequestDataTooBig, MultiPartParserError)
+    for kind in (*ours, *djangos, ValidationError, HttpError):
         api.add_exception_handler(kind, _answer)

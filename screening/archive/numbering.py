@@ -1,6 +1,6 @@
 """New ids for an archive's rows, in their old order, as that order is the order of events."""
 
-from django.db import connection, models, transaction
+from django.db import connection, transaction
 
 from screening.archive.format import MAX_SPAN, Damaged, Refused
 from screening.archive.opening import Archive, blaming
@@ -21,7 +21,7 @@ def number(archive: Archive, project: Project) -> tuple[Numbers, int]:
         old, key = keys[table], table.model._meta.pk
         if not old:
             numbers[table.model] = {}
-        elif isinstance(key, models.ForeignKey):
+        elif isinstance(key.related_model, type):
             numbers[table.model] = {each: new for each in old if (new := numbers[key.related_model].get(each))}
         elif table.model is Record:
             if old[-1] - old[0] >= MAX_SPAN:

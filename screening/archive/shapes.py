@@ -63,7 +63,7 @@ def key_shape(table: Table) -> TypeAdapter[Row]:
 
 def _shape(table: Table, column: "models.Field[Any, Any]") -> Any:
     shape: Any
-    if isinstance(column, models.ForeignKey):
+    if isinstance(column.related_model, type):
         shape = id_of(column.related_model)
     elif column.primary_key:
         shape = id_of(table.model)

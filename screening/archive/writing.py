@@ -58,6 +58,7 @@ def write(member: Member, file: IO[bytes]) -> None:
         if cause := obstacle(member):
             raise Refused(cause)
         project = member.project
+        left = {job.kind for job in unfinished(project)}
         manifest = Manifest(
             format=NAME,
             version=VERSION,
@@ -65,7 +66,7 @@ def write(member: Member, file: IO[bytes]) -> None:
             made_by=member.user.name,
             people=_people(project),
             rows={table.name: _write_table(archive, table, project) for table in tables()},
-            work=list(unfinished(project).filter(kind__in=get_args(Work)).values_list("kind", flat=True)),
+            work=[kind for kind in get_args(Work) if kind in left],
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
 
