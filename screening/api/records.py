@@ -9,7 +9,7 @@ from calibration.fit import Fit
 from screening import models
 from screening.api.access import admitted
 from screening.api.errors import Invalid, checked
-from screening.api.schemas import Id, Input, Output, Page, Paging
+from screening.api.schemas import Id, Output, Page, Paging, Parameters
 from screening.models import Member, Stage, Status
 from screening.queue.entries import Entry
 from screening.records.rows import rows
@@ -20,7 +20,7 @@ from screening.scoring.fits import latest_fit
 router = Router(tags=["Records"])
 
 
-class Filters(Input):
+class Filters(Parameters):
     q: str = Field("", description="Words that must all occur.")
     status: str = Field("", description="A status, `unsettled` or `full_text`.")
     text: str = Field("", description="A status at full text, or `unsettled`.")

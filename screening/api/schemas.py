@@ -1,11 +1,12 @@
 """What several calls share."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from django.core.paginator import Paginator
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
+from screening.api.errors import Invalid
 from screening.validation import MAX_ID
 
 Item = TypeVar("Item")
@@ -29,7 +30,17 @@ class Page(BaseModel, Generic[Item]):
     items: list[Item]
 
 
-class Paging(Input):
+class Parameters(Input):
+    @model_validator(mode="after")
+    def _all_known(self, info: ValidationInfo) -> Self:
+        """Of a query string, the library passes on only the names that it knows."""
+        sent = info.context["request"].GET if info.context else ()
+        if unknown := [name for name in sent if name not in type(self).model_fields]:
+            raise Invalid(**dict.fromkeys(unknown, "There is no such parameter."))
+        return self
+
+
+class Paging(Parameters):
     page: int = Field(1, ge=1, le=10**9)
     size: int = Field(100, ge=1, le=500)
 
