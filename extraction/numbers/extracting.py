@@ -16,6 +16,7 @@ from extraction.numbers.results import (
     Result,
     Value,
     infer_type,
+    type_of,
 )
 from extraction.numbers.verifying import verify
 from screening.documents.document import Document
@@ -39,7 +40,7 @@ def check(document: Document, question: Question, proposal: Mapping[str, float])
     """Proves, repairs and completes someone else's numbers, which go by the names in FIELDS."""
     reader = Reader(document, question)
     values = {name: Value(number) for name, number in proposal.items()}
-    return verify(reader, question.type or _type(reader, question), values)
+    return verify(reader, question.type or type_of(proposal) or _type(reader, question), values)
 
 
 def _type(reader: Reader, question: Question) -> OutcomeType:

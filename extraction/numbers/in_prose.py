@@ -19,11 +19,14 @@ CONTRAST = re.compile(
 DOSE = re.compile(r" ?-?(?:[mµμ]?g|ml)\b", re.I)
 BELONGS_TO = re.compile(r"[^,;:.(]{0,40}?\b(?:in|for|with|among|of|on|receiving|given|after|to) (?:[\w-]+ ){0,4}| ")
 VERSUS = re.compile(r"[^\d;]{0,25}\b(?:(?P<clear>vs?|versus|compared (?:with|to)|against)|and)\b\.? ?(?:[\w=]+ ){0,2}")
+# Anything longer is a list or a broken table, in which everything would be compared with everything.
+LONGEST_SENTENCE = 1_500
 UNNAMED = "The sentence does not say which arm is which."
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
-    return pairwise([0, *(end.end() for end in SENTENCE_END.finditer(text)), len(text)])
+    for start, end in pairwise([0, *(end.end() for end in SENTENCE_END.finditer(text)), len(text)]):
+        yield from pairwise([*range(start, end, LONGEST_SENTENCE), end])
 
 
 def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], list[Pair]]:

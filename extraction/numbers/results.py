@@ -1,6 +1,7 @@
 """What is asked of a document, and what comes back. Cheap to import."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -110,6 +111,12 @@ class Extraction:
 def leads(values: Values) -> dict[str, float]:
     """The counts or the means, by which a result is known. The intervention's comes first."""
     return {name: values[name].number for name in ("events1", "events2", "mean1", "mean2") if name in values}
+
+
+def type_of(names: Iterable[str]) -> OutcomeType | Literal[""]:
+    """The type that has fields of these names. Blank if they are only sizes."""
+    given = set(names) - {"n1", "n2"}
+    return next((kind for kind, fields in FIELDS.items() if given & set(fields)), "")
 
 
 def infer_type(outcome: str) -> OutcomeType:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from extraction.numbers.results import FIELDS, OutcomeType, Question, Result, Value
+from extraction.numbers.results import FIELDS, OutcomeType, Question, Result, Value, type_of
 from screening.documents.document import Document, Place
 from screening.documents.reading import MAX_BYTES, read
 from screening.references.errors import Unreadable
@@ -67,9 +67,8 @@ def read_numbers(path: Path) -> dict[str, Numbers]:
         found = {}
         for row, (id, stated) in enumerate(zip(_ids(table), _types(table), strict=True)):
             numbers = {name: column[row] for name, column in columns.items() if math.isfinite(column[row])}
-            shown = (kind for kind, names in FIELDS.items() if {names[0], names[0][:-1] + "2"} & numbers.keys())
-            if kinds := [stated] if stated else list(shown):
-                found[id] = Numbers(kinds[0], {name: numbers[name] for name in FIELDS[kinds[0]] if name in numbers})
+            if kind := stated or type_of(numbers):
+                found[id] = Numbers(kind, {name: numbers[name] for name in FIELDS[kind] if name in numbers})
     return found
 
 

@@ -114,7 +114,7 @@ def test_medians_are_no_means_but_give_a_marked_estimate():
 
 
 def test_numbers_that_are_nowhere_are_kept_unproven():
-    result = ask(read_text("Nothing of note happened."), "Shivering", SHIVERING, type="binary")
+    result = ask(read_text("Nothing of note happened."), "Shivering", SHIVERING)
     assert (result.status, numbers(result)) == ("check", SHIVERING)
     assert not any(value.places for value in result.values.values())
 
