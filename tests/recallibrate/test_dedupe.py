@@ -47,7 +47,7 @@ def test_the_output_has_the_fullest_record_of_each_paper_and_unsure_pairs_are_sh
     ]
     _, *rows = (tmp_path / "unsure.csv").read_text(encoding="utf-8").splitlines()
     assert [row[:4] for row in rows] == ["1,a,", "1,d,"]
-    assert "the years differ" in rows[0]
+    assert "may be a conference abstract" in rows[0]
 
 
 @pytest.mark.parametrize(
