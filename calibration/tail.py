@@ -17,6 +17,7 @@ MIDDLE, MIDDLE_SD = -3.0, 2.0  # The prior on the logit of the median include's 
 SLOPE, SLOPE_SD = 1.6, 0.3  # The prior on the slope is log-normal. A useless ranking has a slope of 1.
 HEAD = 2 / 3  # Of the includes found. They came while the model was learning, so only their number counts.
 TRUSTED = 300  # The curve is never exact, so no number of includes pins it down more than this many would.
+STRETCH = 2  # And it errs more the further it reaches: the bound grows by this times its own ratio to those found.
 
 _middle, _z = (axis.ravel() for axis in np.meshgrid(np.linspace(-10, 1.5, 90), np.linspace(-2.7, 2.7, 15)))
 _PRIOR = -(((_middle - MIDDLE) / MIDDLE_SD) ** 2 + _z**2) / 2
@@ -52,12 +53,13 @@ def missed_at_most(tallies: Tallies, records: int) -> Ints:
     recalls = _slices(read / (read + unread), _PRIOR + likelihood / (1 + found / TRUSTED))
 
     # Given the curve, the number missed is negative binomial.
-    low, high = np.zeros(len(found), int), tallies.unread.sum(axis=1).round().astype(int)
+    left = tallies.unread.sum(axis=1).round().astype(int)
+    low, high = np.zeros(len(found), int), left
     while (low < high).any():
         tried = (low + high) // 2
         enough = betainc(found, tried[:, None] + 1, recalls) @ np.diff(_LEVELS) >= 1 - RISK
         low, high = np.where(enough, low, np.minimum(tried + 1, high)), np.where(enough, tried, high)
-    return low
+    return np.asarray(np.minimum(low * (1 + STRETCH * low / found[:, 0]), left), int)
 
 
 @lru_cache(maxsize=2)
