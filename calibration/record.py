@@ -11,3 +11,17 @@ class Record:
     met: float  # The share of runs that met the target.
     worst_recall: float
     read: float  # The mean share of the records read.
+
+
+# From `python -m benchmarks.reviews`.
+RECORDS = (Record(target=0.95, reviews=17, runs=85, met=0.941, worst_recall=0.857, read=0.64),)
+
+
+def measured(target: float) -> str:
+    """The record at the nearest target that has one, in a sentence."""
+    record = min(RECORDS, key=lambda each: abs(each.target - target))
+    return (
+        f"In {record.runs} replays of {record.reviews} published reviews, on which it was also tuned, it met a target "
+        f"of {record.target:.0%} in {record.met:.0%}, after reading {record.read:.0%} of the records on average. "
+        f"The lowest recall was {record.worst_recall:.0%}."
+    )

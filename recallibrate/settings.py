@@ -110,6 +110,9 @@ TEMPLATES = [
 FORM_RENDERER = "recallibrate.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
+# Functions of later apps, which screening cannot import, that give a member's further sections of the report.
+LATER_REPORT_SECTIONS: list[str] = []
+
 AUTH_USER_MODEL = "screening.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},

@@ -55,12 +55,17 @@ DRAWINGS: dict[str, Callable[[Check, bool], Figure]] = {
 @for_members
 def figure(request: HttpRequest, member: Member, name: str, extension: str) -> HttpResponse:
     fit = latest_fit(member.project)
-    if fit is None or name not in DRAWINGS or extension not in TYPES:
+    if fit is None or name not in DRAWINGS:
         raise Http404
-    download = "download" in request.GET
-    image = figures.render(DRAWINGS[name](Check(fit), download), cast(figures.Format, extension))
+    return figure_response(request, DRAWINGS[name](Check(fit), "download" in request.GET), name, extension)
+
+
+def figure_response(request: HttpRequest, drawing: Figure, name: str, extension: str) -> HttpResponse:
+    if extension not in TYPES:
+        raise Http404
     headers = {
-        "Content-Disposition": content_disposition_header(download, f"{name}.{extension}"),
+        "Content-Disposition": content_disposition_header("download" in request.GET, f"{name}.{extension}"),
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",  # matplotlib styles inline.
     }
+    image = figures.render(drawing, cast(figures.Format, extension))
     return HttpResponse(image, content_type=TYPES[extension], headers=headers)

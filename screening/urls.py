@@ -17,6 +17,7 @@ from screening.recall import actions
 from screening.recall import views as recall
 from screening.records import bulk_views, tag_views
 from screening.records import views as records
+from screening.reports import views as reports
 from screening.texts import desk, file_views, llm_views
 from screening.texts import views as texts
 from screening.trail import views as trail
@@ -86,6 +87,9 @@ project_patterns = [
     path("records/tags/", tag_views.tags, name="tags"),
     path("records/tags/<int:tag_id>/", tag_views.change, name="change-tag"),
     path("records/<int:record_id>/tags/<int:tag_id>/", tag_views.toggle, name="toggle-tag"),
+    path("report/", reports.show, name="report"),
+    path("report/report.docx", reports.word, name="report-word"),
+    path("report/flow.<slug:extension>", reports.diagram, name="flow-diagram"),
     path("trail/", trail.trail, name="trail"),
     path("trail/trail.csv", trail.download, name="export-trail"),
     path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),

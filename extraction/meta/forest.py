@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from calibration.figures import ACCENT, INK, MUTED
+from screening.reports.lettering import LINE, MARGIN, NAME_WIDTH, SMALL, Sheet, check_rows, shortened, width, wrapped
 
 from . import wording
 from .analysis import Analysis, Row
 from .choices import MEASURES, METHODS
-from .lettering import LINE, MARGIN, NAME_WIDTH, SMALL, Sheet, check_rows, shortened, width, wrapped
 from .pooling import Estimate, Pooled
 from .scale import set_scale
 
@@ -55,7 +55,7 @@ def forest(
     left = edges[-3] + 1.5 * GAP
 
     sheet = Sheet(edges[-1] + MARGIN)
-    sheet.heading(title, draft=analysis.draft)
+    sheet.heading(title, warning=wording.DRAFT * analysis.draft)
     _name_groups(sheet, groups, edges[:: len(HEADS[analysis.kind])])
     _write(sheet, _Line("total", "Study", heads), edges)
     sheet.rule()

@@ -3,10 +3,10 @@
 from matplotlib.figure import Figure
 
 from calibration.figures import ACCENT, INK, MUTED, SIZE
+from screening.reports.lettering import LINE, MARGIN, Sheet
 
 from . import wording
 from .analysis import Analysis
-from .lettering import LINE, MARGIN, Sheet
 from .pooling import Estimate
 from .scale import set_scale
 
@@ -21,7 +21,7 @@ def funnel(analysis: Analysis, *, title: str = "") -> Figure:
     centre, depth = analysis.pooled.effect.estimate, 1.08 * max(se)
     base = Estimate.of(centre, depth**2)
     sheet = Sheet(72 * SIZE[0])
-    sheet.heading(title, draft=analysis.draft)
+    sheet.heading(title, warning=wording.DRAFT * analysis.draft)
     box = (LEFT, sheet.y + LINE, sheet.width - LEFT - 2 * MARGIN, HEIGHT)
     axes = sheet.axes.inset_axes(box, transform=sheet.axes.transData, facecolor="none", ylim=(depth, 0))
     axes.set(xlabel=wording.axis(analysis), ylabel="Standard error" + " of the log ratio" * analysis.ratio)

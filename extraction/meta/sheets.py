@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from screening.references.writing import csv_line
+from screening.reports.text import one_line
 
 from . import wording
 from .analysis import Analysis
@@ -59,5 +60,5 @@ def _result(analysis: Analysis) -> Iterator[Cells]:
 def _text(cell: str | float | None) -> str:
     """A number has no exponent, with which a negative one would be guarded as a formula."""
     if isinstance(cell, str):
-        return wording.one_line(cell)
+        return one_line(cell)
     return "" if cell is None else np.format_float_positional(cell, trim="-")

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from calibration.figures import INK, MUTED, SECONDARY
-
-from .lettering import LINE, MARGIN, NAME_WIDTH, SMALL, Sheet, check_rows, shortened, width
+from screening.reports.lettering import LINE, MARGIN, NAME_WIDTH, SMALL, Sheet, check_rows, shortened, width
 
 Judgement = Literal["low", "some", "high", "unclear", ""]
 

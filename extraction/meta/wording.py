@@ -1,7 +1,6 @@
 """Results in words, the same in figures, on pages and on the command line. Ratios are shown as ratios."""
 
 import math
-import unicodedata
 from collections.abc import Iterator
 
 from .analysis import Analysis, Row
@@ -12,14 +11,6 @@ from .study import COLUMNS
 
 NOT_ESTIMABLE = "Not estimable"
 DRAFT = "Draft: not all of the numbers have been confirmed by a person"
-
-
-def one_line(text: str) -> str:
-    """Without the characters that steer a terminal, reverse what follows them, or cannot stand in XML."""
-    shown = (
-        letter for letter in " ".join(text.split()) if unicodedata.category(letter) not in ("Cc", "Cf", "Cs", "Cn")
-    )
-    return "".join(shown)
 
 
 def axis(analysis: Analysis) -> str:

@@ -13,6 +13,7 @@ from extraction.meta.pooling import Pooled
 from recallibrate.cli import CommandError
 from screening.references.errors import Unreadable
 from screening.references.tables import read_table
+from screening.reports.text import one_line
 
 NAME_WIDTH = 48
 
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> None:
     try:
         analysis = analyse(studies, measure, options.method)
         for text in [*(f"{problem.place}: {problem.cause}" for problem in table.problems), *_changes(analysis)]:
-            print(wording.one_line(text), file=sys.stderr)
+            print(one_line(text), file=sys.stderr)
         if analysis.pooled is None:
             raise CommandError(analysis.notes[0])
         _save(analysis, options)
@@ -109,7 +110,7 @@ def _report(analysis: Analysis) -> Iterator[str]:
         yield f"95% interval for τ²: {' to '.join(map(wording.variance, analysis.tau2_interval))}"
     yield wording.prediction(analysis)
     yield wording.asymmetry(analysis)
-    yield from map(wording.one_line, analysis.notes)
+    yield from map(one_line, analysis.notes)
 
 
 def _omissions(analysis: Analysis) -> Iterator[str]:
@@ -122,7 +123,7 @@ def _omissions(analysis: Analysis) -> Iterator[str]:
 
 
 def _aligned(rows: list[tuple[str, str, str]]) -> Iterator[str]:
-    names = [wording.one_line(row[0]) for row in rows]
+    names = [one_line(row[0]) for row in rows]
     first, second = min(NAME_WIDTH, max(map(len, names))), max(len(row[1]) for row in rows)
     for name, (_, effect, last) in zip(names, rows, strict=True):
         yield f"{name:<{first}}  {effect:>{second}}  {last:>6}"

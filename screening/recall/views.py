@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from calibration.figures import marker_position
 from calibration.fit import Fit
 from calibration.outlook import outlook
+from calibration.record import measured
 from calibration.threshold import includes_needed
 from screening.models import Member, Project
 from screening.projects.access import for_members, page
@@ -34,6 +35,7 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
         **preview,
         standing=now,
         lowest_target=LOWEST_TARGET,
+        measured=measured(project.target),
         split=preview["check"].split(project.target),
         cuts=preview["check"].cuts(project.target),
         includes_needed=includes_needed(project.target, project.sample_share),

@@ -33,6 +33,7 @@ class Flow:
     awaiting_assessment: int = 0
     included_reports: int = 0
     included_studies: int = 0
+    updated: bool = False  # The review has a previous version.
     previous_reports: int = 0
     previous_studies: int = 0
     total_studies: int = 0
@@ -41,11 +42,6 @@ class Flow:
     @property
     def identified(self) -> int:
         return sum(count for _, count in self.sources)
-
-    @property
-    def updated(self) -> bool:
-        """Whether the review has a previous version."""
-        return bool(self.previous_reports or self.previous_studies)
 
     def stages(self) -> list[tuple[Line, list[Line]]]:
         """Each stage before inclusion, with what did not pass it."""

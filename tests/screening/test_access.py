@@ -10,9 +10,9 @@ from tests.screening.team import Person, ris
 
 ANYONE = """project criteria team uploads pairs judge flag ai confidence screen refill decide undo recall preview figure
     records record export retry-job bulks apply-bulk undo-bulk tags toggle-tag trail export-trail
-    texts next-text undo-text text study add-texts match-again text-file match-text remove-text"""
+    texts next-text undo-text text study add-texts match-again text-file match-text remove-text report flow-diagram"""
 LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
-    order-sample borrow finish reopen choose-modes conflicts change-tag assess"""
+    order-sample borrow finish reopen choose-modes conflicts change-tag assess report-word"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
 LEADS_AND_ADMINS = "archive download-archive"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]

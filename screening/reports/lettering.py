@@ -9,8 +9,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from calibration.figures import INK, SECONDARY
-
-from .wording import DRAFT, one_line
+from screening.reports.text import one_line
 
 SIZE, SMALL, LINE, MARGIN = 8.5, 7.5, 14, 10
 NAME_WIDTH = 180
@@ -35,13 +34,13 @@ class Sheet:
             self.write(MARGIN, line, size=size, **style)
             self.y += 1.4 * size
 
-    def heading(self, title: str, *, draft: bool = False) -> None:
+    def heading(self, title: str, *, warning: str = "") -> None:
         self.y += LINE / 2
         if title := shortened(title, 3 * self.width):
             self.paragraph(title, size=10, weight="bold")
-        if draft:
-            self.paragraph(DRAFT, size=SIZE, weight="bold", color=SECONDARY)
-        self.y += 4 * bool(title or draft)
+        if warning:
+            self.paragraph(warning, size=SIZE, weight="bold", color=SECONDARY)
+        self.y += 4 * bool(title or warning)
 
     def rule(self) -> None:
         """Under the line that was last written."""

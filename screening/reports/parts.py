@@ -1,0 +1,58 @@
+"""What a report is made of. The page and the Word file are both written from these."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    kind: ClassVar = "paragraph"
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Criteria or a prompt, with their line breaks."""
+
+    caption: str
+    text: str
+    kind: ClassVar = "verbatim"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Without a `head`, the first cell of each row names the row."""
+
+    caption: str
+    rows: Sequence[Sequence[str]]
+    head: Sequence[str] = ()
+    kind: ClassVar = "table"
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: str
+    url: str  # Of the SVG. The PNG and the PDF differ only in their endings.
+    draw: Callable[[], Figure]
+    kind: ClassVar = "picture"
+
+    @property
+    def downloads(self) -> dict[str, str]:
+        return {name: f"{self.url.removesuffix('svg')}{name.lower()}?download" for name in ("SVG", "PNG", "PDF")}
+
+
+Part = Paragraph | Verbatim | Table | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: list[Part]
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last

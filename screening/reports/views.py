@@ -1,0 +1,28 @@
+import io
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+
+from screening.figures import figure_response
+from screening.models import Member, Record
+from screening.projects.access import for_leads, for_members, page
+from screening.reports.counting import flow_of
+from screening.reports.diagram import flow_diagram
+from screening.reports.report import report
+from screening.reports.word import word_file
+
+
+@for_members
+def show(request: HttpRequest, member: Member) -> HttpResponse:
+    sections = report(member) if Record.objects.imported(member.project).exists() else []
+    return page(request, member, "reports/page.html", sections=sections)
+
+
+@for_leads
+def word(request: HttpRequest, member: Member) -> FileResponse:
+    content = word_file(member.project.title, report(member))
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename="report.docx")
+
+
+@for_members
+def diagram(request: HttpRequest, member: Member, extension: str) -> HttpResponse:
+    return figure_response(request, flow_diagram(flow_of(member.project)), "prisma-flow", extension)
