@@ -11,6 +11,7 @@ from screening.jobs.requests import request_refit
 from screening.models import Bulk, Decision
 from screening.queue.deciding import decide
 from screening.queue.settling import settle
+from tests.screening.archive.moving import entries
 from tests.screening.team import work
 
 VOLATILE = re.compile(
@@ -25,6 +26,15 @@ QUERIES = {
 }
 
 
+def readable(content):
+    """Of a zip, such as an archive or a Word file, what it says without when it was made."""
+    if not content.startswith(b"PK"):
+        return content.decode()
+    return "".join(
+        data.decode() for name, data in entries(content).items() if name.endswith((".jsonl", "document.xml"))
+    )
+
+
 def everything(person, records):
     work()
     pages = {}
@@ -36,7 +46,7 @@ def everything(person, records):
                 arguments = {name: known.get(name, 1) for name in names} | {"project_id": person.project.pk}
                 for query in ["", *QUERIES.get(pattern.name, [])]:
                     answer = person.client.get(address := f"{reverse(pattern.name, kwargs=arguments)}?{query}")
-                    pages[address] = answer.status_code, VOLATILE.sub("", answer.getvalue().decode())
+                    pages[address] = answer.status_code, VOLATILE.sub("", readable(answer.getvalue()))
     return pages
 
 
