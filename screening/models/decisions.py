@@ -38,6 +38,15 @@ class Bulk(models.Model):
         return self.text
 
 
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def made(self) -> "DecisionQuerySet":
+        """Those that are no undo. Not by `undoes=None`, for which SQLite would walk through that whole index."""
+        return self.exclude(choice=Decision.Choice.UNDO)
+
+    def not_undone(self) -> "DecisionQuerySet":
+        return self.made().filter(undo=None)
+
+
 class Decision(models.Model):
     """Append-only: a change of mind and an undo are new rows."""
 
@@ -67,6 +76,8 @@ class Decision(models.Model):
     entry = models.JSONField(null=True)  # The queue entry as it was served.
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = DecisionQuerySet.as_manager()
 
     class Meta:
         constraints = [

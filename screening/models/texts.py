@@ -18,6 +18,7 @@ class FullText(models.Model):
     class Match(models.TextChoices):
         DOI = "doi", "by its DOI"
         TITLE = "title", "by its title"
+        NAME = "name", "by its file name"
         PERSON = "person", "by hand"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="texts")

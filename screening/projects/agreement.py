@@ -34,7 +34,7 @@ class Agreement:
 
 def agreements(member: Member, stage: str) -> list[Agreement]:
     """On each person's first vote that was not undone. Between people, only votes cast blind count."""
-    votes = visible(member).filter(stage=stage, undoes=None, undo=None, imported=False, bulk=None, overrules=[])
+    votes = visible(member).not_undone().filter(stage=stage, imported=False, bulk=None, overrules=[])
     rows = votes.exclude(choice=Decision.Choice.UNRETRIEVED).values_list(KEPT, "reviewer", "choice", "mode", "ai_vote")
     first = {row[:2]: row for row in rows.order_by("-pk")}
     tables: defaultdict[tuple[int, int], Counter[tuple[bool, bool]]] = defaultdict(Counter)

@@ -45,7 +45,7 @@ class Workload:
 
 def workload(member: Member, stage: Stage) -> Workload:
     project, tally = member.project, seen_tally(member, stage)
-    made = project.decisions.filter(stage=stage, undoes=None, undo=None, imported=False)
+    made = project.decisions.not_undone().filter(stage=stage, imported=False)
     seconds = defaultdict(list)
     for reviewer, taken in made.exclude(seconds=None).order_by("-pk").values_list("reviewer", "seconds")[:LATEST]:
         seconds[reviewer].append(taken or 0.0)

@@ -13,7 +13,7 @@ from screening.scoring.fits import latest_fit, positions
 def ai_votes(project: Project, stage: str, records: Sequence[int], served: Entry | None = None) -> dict[int, str]:
     """Blank where it has none. Its first vote stands, as it has since learned from the person's."""
     copies = Record.objects.with_duplicates(records)
-    earlier = Decision.objects.filter(record__in=copies, stage=stage, undoes=None).order_by("-pk")
+    earlier = Decision.objects.made().filter(record__in=copies, stage=stage).order_by("-pk")
     first = dict(earlier.values_list(KEPT, "ai_vote"))
     if stage == Stage.TEXT:
         assessed = Assessment.objects.filter(text__record__in=copies, criteria=project.criteria).exclude(include=None)

@@ -7,17 +7,18 @@ The outcome of a settled record is the team's, and everyone sees it.
 from collections.abc import Collection
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from screening.models import Decision, Member, Mode, Stage, Status
+from screening.models.decisions import DecisionQuerySet
 from screening.models.records import DISPUTED, STATUS_FIELD
 from screening.projects.progress import Tally, tally, text_tally
 
 OPEN = [Status.UNREAD, Status.PENDING, Status.PASSED]  # Whoever votes on such a record votes blind.
 
 
-def visible(member: Member) -> QuerySet[Decision]:
+def visible(member: Member) -> DecisionQuerySet:
     decisions = member.project.decisions.all()
     for stage, field in STATUS_FIELD.items():
         if member.project.mode_of(stage) == Mode.DUAL:

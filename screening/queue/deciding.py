@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from screening.jobs.requests import request_refit
 from screening.models import Decision, Hold, Member, Record, Stage, Status
+from screening.models.decisions import DecisionQuerySet
 from screening.models.records import DISPUTED, SOUGHT
 from screening.queue.ai_votes import ai_votes
 from screening.queue.blinding import OPEN
@@ -73,7 +73,7 @@ def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decisio
     own = member.project.decisions.filter(reviewer=member.user_id, stage=stage, imported=False, bulk=None)
     if repeat := own.filter(token=token).first():
         return repeat.undoes
-    last = own.filter(undoes=None, undo=None).order_by("pk").last()
+    last = own.not_undone().order_by("pk").last()
     if last is None:
         return None
     kept = _lock(member, last.record_id)
@@ -87,9 +87,9 @@ def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decisio
 
 
 @transaction.atomic
-def withdraw(member: Member, decisions: QuerySet[Decision]) -> int:
+def withdraw(member: Member, decisions: DecisionQuerySet) -> int:
     """Take back many decisions, whoever made them. Returns how many."""
-    made = list(decisions.filter(undoes=None, undo=None).annotate(kept=KEPT).only("project", "record", "stage"))
+    made = list(decisions.not_undone().annotate(kept=KEPT).only("project", "record", "stage"))
     if made:
         Decision.objects.bulk_create((_undoing(member, each, uuid.uuid4()) for each in made), 500)
         resettle(member, {each.kept for each in made})

@@ -96,7 +96,7 @@ def search(
 
 
 def own_votes(member: Member, stage: str) -> QuerySet[Decision]:
-    return member.project.decisions.filter(reviewer=member.user_id, stage=stage, undo=None, undoes=None, imported=False)
+    return member.project.decisions.not_undone().filter(reviewer=member.user_id, stage=stage, imported=False)
 
 
 def own_choices(member: Member, stage: str, ids: Collection[int]) -> dict[int, str]:

@@ -77,7 +77,7 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         history=history,
         standing=standing,
         rules=member.is_lead and not is_open and any(each != own for each in standing),
-        can_undo=project.decisions.filter(reviewer=member.user_id, stage=Stage.TEXT, undoes=None, undo=None).exists(),
+        can_undo=project.decisions.not_undone().filter(reviewer=member.user_id, stage=Stage.TEXT).exists(),
         sisters=Record.objects.filter(pk__in=sister_reports(project, record)).only("title"),
         latest=latest,
         busy=bool(latest and latest.state == FullText.State.WAITING),

@@ -1,5 +1,6 @@
 """The job that reads uploaded full texts and finds their records."""
 
+import re
 from pathlib import Path
 
 from django.db import transaction
@@ -10,6 +11,10 @@ from screening.documents.reading import Unreadable, is_pdf, read
 from screening.jobs.running import Claim
 from screening.models import FullText, Member, Record
 from screening.texts.files import attach, current_texts
+
+NOT_A_WORD = re.compile(r"\W")
+
+Candidate = tuple[int, str, str, str]  # A record's id, DOI, title and PubMed id.
 
 
 def read_texts(claim: Claim) -> None:
@@ -22,7 +27,7 @@ def read_texts(claim: Claim) -> None:
             claim.come_back()
             return
     # Earlier files too: their records may have reached full text since.
-    candidates = list(Record.objects.sought(claim.project).values_list("pk", "doi", "title"))
+    candidates = list(Record.objects.sought(claim.project).values_list("pk", "doi", "title", "pmid"))
     for text in texts.filter(state=FullText.State.READ, record=None).order_by("pk"):
         _match(text, candidates)
 
@@ -50,19 +55,29 @@ def _read(text: FullText) -> None:
             attach(_uploader(text), text, text.record.duplicate_of_id or text.record.pk, FullText.Match.PERSON)
 
 
-def _match(text: FullText, candidates: list[tuple[int, str, str]]) -> None:
-    record = match(Document((), text.title, text.doi), candidates)
+def _match(text: FullText, candidates: list[Candidate]) -> None:
+    record, how = _record_of(text, candidates)
     if record and not current_texts(text.project, [record]):
-        by_doi = any(pk == record and doi and doi.casefold() == text.doi.casefold() for pk, doi, _ in candidates)
-        attach(_uploader(text), text, record, FullText.Match.DOI if by_doi else FullText.Match.TITLE)
+        attach(_uploader(text), text, record, how)
         return
     if record:
         cause = "Its record has a full text already."
-    elif text.characters:
-        cause = "No record at full text has just its DOI or title."
+    elif text.title or text.doi:
+        cause = "Its DOI or title fits no record at full text, or more than one."
     else:
-        cause = "It is a scan, with no DOI or title to read."
+        cause = "It gives no DOI or title to go by."
     FullText.objects.filter(pk=text.pk, record=None).update(cause=cause)
+
+
+def _record_of(text: FullText, candidates: list[Candidate]) -> tuple[int | None, FullText.Match]:
+    doi = text.doi.casefold()
+    if record := match(Document((), text.title, text.doi), (each[:3] for each in candidates)):
+        by_doi = doi and any(pk == record and own.casefold() == doi for pk, own, _, _ in candidates)
+        return record, FullText.Match.DOI if by_doi else FullText.Match.TITLE
+    # A DOI's slash cannot stand in a file name, so people write something else for it.
+    name = NOT_A_WORD.sub("_", Path(text.name).stem.casefold())
+    named = [pk for pk, own, _, pmid in candidates if name and name in (NOT_A_WORD.sub("_", own.casefold()), pmid)]
+    return named[0] if len(named) == 1 and not doi else None, FullText.Match.NAME
 
 
 def _uploader(text: FullText) -> Member:

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import F
 
 from screening.models import Member, Project, Record
 from screening.projects.changes import log
@@ -11,9 +10,9 @@ from screening.projects.changes import log
 
 def study_numbers(project: Project) -> dict[int, int]:
     """The study of each record that shares one. Any other record is a study of its own."""
-    linked = Record.objects.imported(project).filter(study__project=project)
-    rows = linked.order_by(F("duplicate_of").asc(nulls_last=True), "pk").values_list("duplicate_of", "pk", "study")
-    studies = {kept or pk: study for kept, pk, study in rows}
+    linked = Record.objects.filter(study__in=project.studies.all()).values_list("duplicate_of", "pk", "study")
+    # Newest first, as the record that stands for a group is its oldest.
+    studies = {kept or pk: study for kept, pk, study in sorted(linked, key=lambda row: -row[1])}
     sizes = Counter(studies.values())
     return {record: study for record, study in studies.items() if sizes[study] > 1}
 

@@ -19,8 +19,8 @@ class SearchForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Upload
-        fields = ["source", "searched_on"]
-        labels = {"source": "Database or register"}
+        fields = ["source", "searched_on", "earlier"]
+        labels = {"source": "Database or register", "earlier": "From the previous version of this review"}
 
     def clean_searched_on(self) -> date | None:
         day: date | None = self.cleaned_data["searched_on"]

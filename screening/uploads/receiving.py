@@ -20,12 +20,14 @@ class Refused(Exception):
     """The cause, for the admin."""
 
 
-def receive(member: Member, file: "File[bytes]", source: str = "", searched_on: date | None = None) -> Upload:
+def receive(
+    member: Member, file: "File[bytes]", source: str = "", searched_on: date | None = None, earlier: bool = False
+) -> Upload:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
     upload = Upload(project=member.project, uploader=member.user, name=file.name or "", digest=digest.hexdigest())
-    upload.source, upload.searched_on = source, searched_on
+    upload.source, upload.searched_on, upload.earlier = source, searched_on, earlier
     upload.file.save(upload.name, file, save=False)  # Outside the transaction, as a large file takes a while.
     with transaction.atomic():
         present = member.project.uploads.exclude(state__in=[Upload.State.REFUSED, Upload.State.WITHDRAWN])

@@ -61,6 +61,10 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
     form = SearchForm(request.POST or None, instance=shown)
     if form.is_valid():
         shown.save(update_fields=list(form.fields))
+        if form.has_changed():
+            version = "the previous version" if shown.earlier else "this version"
+            search = f"{shown.source or 'no source'}, {shown.searched_on or 'no date'}, for {version} of the review"
+            log(member, f"Described the search in {shown}: {search}.")
         return redirect("uploads", member.project_id)
     columns, samples = None, []
     if shown.state == Upload.State.ASKING:

@@ -59,14 +59,18 @@ def test_files_find_their_records_by_doi_or_title_and_the_rest_say_why_not(lead,
     matched = FullText.objects.exclude(record=None).order_by("name").values_list("record", "match")
     assert list(matched) == [(sought[2].pk, "doi"), (sought[0].pk, "title")]
     page = reviewer.text("texts")
-    assert all(
-        text in page for text in ("No record at full text", "a full text already", "a web page", "No file yet (1)")
-    )
+    assert all(text in page for text in ("fits no record", "a full text already", "a web page", "No file yet (1)"))
     assert "same file as a.xml" in add(lead, ("again.xml", trial.JATS.encode())).text
     loose = FullText.objects.get(name="c.xml")
     assert sought[1].title in reviewer.text("match-text", loose.pk)
     reviewer.post("match-text", loose.pk, record=sought[1].pk)
     assert "Pain at rest" in reviewer.text("text", sought[1].pk)
+
+
+def test_a_file_that_names_no_article_goes_by_a_doi_in_its_own_name(lead, sought):
+    add(lead, (trial.DOI.replace("/", "_") + ".xml", article("")), ("scan.xml", article("") + b" "))
+    assert "matched by its file name" in lead.text("text", sought[2].pk)
+    assert "gives no DOI or title" in lead.text("texts")
 
 
 def test_a_file_waits_for_its_record_to_be_included(lead, sought):

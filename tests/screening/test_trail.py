@@ -15,3 +15,10 @@ def test_the_trail_holds_settings_votes_rulings_and_undos_in_order(lead, reviewe
     assert (vote["who"], vote["kind"], vote["note"]) == ("Reviewer", "vote", "'=SUM(A1)\nA second line")
     assert (ruling["kind"], ruling["overrules"], undo["undoes"]) == ("ruling", vote["id"], ruling["id"])
     assert "Adults" in reviewer.text("trail", show="criteria")
+
+
+def test_a_search_can_be_marked_as_the_previous_versions(lead, few):
+    upload = lead.project.uploads.get()
+    lead.post("upload", upload.pk, source="Embase", earlier="on")
+    assert lead.project.uploads.get().earlier
+    assert "Embase, no date, for the previous version" in lead.text("trail")
