@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from screening.models import Hold, Member, Mode, Record, Status, StoredFit
+from screening.models import Hold, Member, Mode, Record, Status, StoredFit, Upload
 from screening.queue.entries import LANES, SECOND_VOTE, Entry
 
 HAND = 2  # The card on screen and the one behind it.
@@ -75,8 +75,11 @@ def _still_open(member: Member, entries: list[Entry], mine: Collection[int]) -> 
     """The head is as old as the last refit, so people may have decided some of it since."""
     for start in range(0, len(entries), LOOKAHEAD):
         chunk = entries[start : start + LOOKAHEAD]
-        records = Record.objects.of(member.project).filter(pk__in=[entry.record for entry in chunk])
-        rows = records.exclude(status=Status.PASSED).values_list("pk", "decision", "status", "decision__reviewer")
+        # By id alone, as SQLite would otherwise walk through the project's records.
+        records = Record.objects.filter(pk__in=[entry.record for entry in chunk], upload__state=Upload.State.IMPORTED)
+        rows = records.exclude(status__in=[Status.PASSED, Status.DUPLICATE]).values_list(
+            "pk", "decision", "status", "decision__reviewer"
+        )
         current = {(pk, decision) for pk, decision, _, _ in rows}
         # A card in the hand stays there when someone else casts the first of two votes on it.
         half = {pk for pk, _, status, by in rows if pk in mine and status == Status.PENDING and by != member.user_id}
