@@ -22,6 +22,6 @@ def measured(target: float) -> str:
     record = min(RECORDS, key=lambda each: abs(each.target - target))
     return (
         f"In {record.runs} replays of {record.reviews} published reviews, on which it was also tuned, it met a target "
-        f"of {record.target:.0%} in {record.met:.0%}, after reading {record.read:.0%} of the records on average. "
-        f"The lowest recall was {record.worst_recall:.0%}."
+        f"of {record.target:.0%} in {record.met:.0%} of them, after reading {record.read:.0%} of the records on "
+        f"average. The lowest recall was {record.worst_recall:.0%}."
     )

@@ -12,7 +12,8 @@ from llm.dialect import Method
 from screening.ai.identity import SCREENER, current_run
 from screening.models import Assessment, Deliberation, Project, Run, StoredFit
 from screening.reports.methods import TOOL
-from screening.reports.parts import Paragraph, Part, Table, Verbatim, listed
+from screening.reports.parts import Paragraph, Part, Table, Verbatim
+from screening.reports.text import day, listed
 from screening.templatetags.figures import counted
 
 TITLE, ABSTRACT = "[title]", "[abstract]"
@@ -55,7 +56,7 @@ def _run(run: Run, *, used: bool) -> Table:
         ("Sent", f"The criteria, titles and abstracts, to {urlsplit(run.base_url).hostname}"),
         ("Dates", _dates(answers["first"], answers["last"])),
         ("Score", f"From {run.get_method_display()}, at temperature 0 where the model allows it"),
-        ("Prompt", f"{run.prompt_version}, with the criteria of {_day(run.criteria.created_at)}"),
+        ("Prompt", f"{run.prompt_version}, with the criteria of {day(run.criteria.created_at)}"),
         ("Records", f"{answers['scored']:,} scored; {answers['failed']:,} with no usable answer"),
     ]
     if answers["panel"]:
@@ -103,8 +104,4 @@ def _agent(agent: dict[str, str]) -> str:
 
 
 def _dates(first: datetime | None, last: datetime | None) -> str:
-    return " to ".join(dict.fromkeys(map(_day, (first, last)))) if first and last else "None yet"
-
-
-def _day(moment: datetime) -> str:
-    return f"{moment.day} {moment:%B %Y}"
+    return " to ".join(dict.fromkeys(map(day, (first, last)))) if first and last else "None yet"

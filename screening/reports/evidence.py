@@ -15,6 +15,7 @@ from screening.figures import DRAWINGS
 from screening.models import Finish, Project
 from screening.recall.checking import Check
 from screening.reports.parts import Paragraph, Part, Picture, Table
+from screening.reports.text import day
 from screening.templatetags.figures import at_least, counted, percent
 
 HOW = {
@@ -44,7 +45,7 @@ def recall_evidence(project: Project, fit: Fit, finish: Finish | None) -> list[P
     ]
     return [
         Paragraph(f"Recall is the share of eligible records that reach full text, by the team's own decisions. {how}"),
-        Table(f"When screening finished, on {finish.created_at:%d %B %Y}" if finish else "So far", rows),
+        Table(f"When screening finished, on {day(finish.created_at)}" if finish else "So far", rows),
         _picture(project, Check(fit), "found", "Includes found against records read"),
     ]
 

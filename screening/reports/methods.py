@@ -9,7 +9,8 @@ from screening.models import Decision, Finish, Member, Mode, Pair, Project, Stag
 from screening.projects.agreement import agreements
 from screening.queue.settling import KEPT
 from screening.reports.flow import Flow
-from screening.reports.parts import Paragraph, Part, listed
+from screening.reports.parts import Paragraph, Part
+from screening.reports.text import day, listed
 from screening.templatetags.figures import counted, percent
 
 TOOL = f"Recallibrate {version('recallibrate')}"
@@ -35,7 +36,7 @@ def _searches(project: Project, flow: Flow) -> list[str]:
     uploads = project.uploads.filter(state=Upload.State.IMPORTED, earlier=False).exclude(searched_on=None)
     last = {upload.source or upload.name: upload.searched_on for upload in uploads.order_by("searched_on")}
     sources = listed(
-        f"{name} ({count:,}" + (f"; last searched {day.day} {day:%B %Y})" if (day := last.get(name)) else ")")
+        f"{name} ({count:,}" + (f"; last searched {day(searched)})" if (searched := last.get(name)) else ")")
         for name, count in flow.sources
     )
     sentences = [f"The {'updated ' * flow.updated}searches found {counted(flow.identified, 'record')}, in {sources}."]
@@ -48,9 +49,9 @@ def _searches(project: Project, flow: Flow) -> list[str]:
 
 
 def _full_text(member: Member, flow: Flow) -> list[str]:
-    if not flow.sought:
-        return []
     done = flow.assessed - flow.awaiting_assessment
+    if not done and not flow.not_retrieved:
+        return []
     return [
         f"Of {counted(flow.sought, 'report')} sought, {flow.not_retrieved:,} could not be retrieved and {done:,} "
         f"{_were(done)} assessed in full text.",

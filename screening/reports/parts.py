@@ -1,6 +1,6 @@
 """What a report is made of. The page and the Word file are both written from these."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -51,8 +51,3 @@ Part = Paragraph | Verbatim | Table | Picture
 class Section:
     title: str
     parts: list[Part]
-
-
-def listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

@@ -16,6 +16,7 @@ from screening.reports.evidence import recall_evidence, validation
 from screening.reports.flow import Flow
 from screening.reports.methods import methods
 from screening.reports.parts import Paragraph, Part, Picture, Section, Table, Verbatim
+from screening.reports.text import day
 from screening.scoring.fits import latest_fit
 
 
@@ -60,6 +61,6 @@ def _criteria(project: Project) -> list[Part]:
     captions = "Question", "Include", "Exclude"
     parts: list[Part] = [Verbatim(*pair) for pair in zip(captions, versions[-1].texts, strict=True) if pair[1]]
     if len(versions) > 1:
-        changed = f"These are the last of {len(versions)} versions, dated {versions[-1].created_at:%d %B %Y}."
+        changed = f"These are the last of {len(versions)} versions, dated {day(versions[-1].created_at)}."
         parts.append(Paragraph(f"{changed} The audit trail holds them all."))
     return parts
