@@ -89,10 +89,11 @@ def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decisio
 @transaction.atomic
 def withdraw(member: Member, decisions: DecisionQuerySet) -> int:
     """Take back many decisions, whoever made them. Returns how many."""
-    made = list(decisions.not_undone().annotate(kept=KEPT).only("project", "record", "stage"))
+    made = list(decisions.not_undone().only("project", "record", "stage"))
+    records = set(decisions.not_undone().values_list(KEPT, flat=True))
     if made:
         Decision.objects.bulk_create((_undoing(member, each, uuid.uuid4()) for each in made), 500)
-        resettle(member, {each.kept for each in made})
+        resettle(member, records)
     return len(made)
 
 

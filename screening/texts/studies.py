@@ -4,15 +4,16 @@ from collections import Counter
 
 from django.db import transaction
 
-from screening.models import Member, Project, Record
+from screening.models import Member, Project, Record, Upload
 from screening.projects.changes import log
 
 
 def study_numbers(project: Project) -> dict[int, int]:
     """The study of each record that shares one. Any other record is a study of its own."""
-    linked = Record.objects.filter(study__in=project.studies.all()).values_list("duplicate_of", "pk", "study")
+    linked = Record.objects.filter(study__in=project.studies.all(), upload__state=Upload.State.IMPORTED)
+    rows = linked.values_list("duplicate_of", "pk", "study")
     # Newest first, as the record that stands for a group is its oldest.
-    studies = {kept or pk: study for kept, pk, study in sorted(linked, key=lambda row: -row[1])}
+    studies = {kept or pk: study for kept, pk, study in sorted(rows, key=lambda row: -row[1])}
     sizes = Counter(studies.values())
     return {record: study for record, study in studies.items() if sizes[study] > 1}
 

@@ -85,7 +85,7 @@ def test_a_lead_and_two_blind_reviewers_take_a_review_through_full_text(site, op
     with ana.expect_response(re.compile(r"/files/\d+/$")) as served:
         ana.get_by_role("link", name=TITLES[0], exact=True).click()
     assert served.value.headers["content-type"] == "application/pdf"
-    assert served.value.headers["content-security-policy"].startswith("default-src 'none'")
+    assert ana.request.get(served.value.url).headers["content-security-policy"].startswith("default-src 'none'")
     press(ana, "Show it as text")
     expect(ana.locator(".document")).to_contain_text("Pain at rest")
 
