@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "screening",
+    "extraction",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -111,7 +112,7 @@ FORM_RENDERER = "recallibrate.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Functions of later apps, which screening cannot import, that give a member's further sections of the report.
-LATER_REPORT_SECTIONS: list[str] = []
+LATER_REPORT_SECTIONS = ["extraction.synthesis.report.sections"]
 
 AUTH_USER_MODEL = "screening.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -81,7 +81,10 @@ class Analysis:
 
     @property
     def draft(self) -> bool:
-        return not all(row.study.confirmed for row in self.rows)
+        """A study may be left out only because no one has looked for its numbers yet."""
+        used = {row.study.key for row in self.rows}
+        absent = [each.study for each in self.left_out if each.study.key not in used]
+        return not all(study.confirmed for study in [*(row.study for row in self.rows), *absent])
 
     @property
     def counted(self) -> list[Row]:

@@ -5,7 +5,7 @@ import uuid
 from django.core.files.base import ContentFile
 
 from calibration.sampling import share_for
-from recallibrate.demo import studies
+from recallibrate.demo import studies, trials
 from screening.accounts.links import entry_path
 from screening.jobs import running, sweep
 from screening.models import Record, User
@@ -50,6 +50,7 @@ def create() -> str:
             choice = "exclude" if reason else "include"
             decide(member, token=uuid.uuid4(), record=entry.record, choice=choice, reason=reason)
     _work("fit")
+    trials.add(member, lambda: _work("files"))
     return entry_path(user)
 
 

@@ -1,4 +1,7 @@
-"""Which models an archive holds. Each app names its own, as TABLES and LEFT_OUT in a module called `archived`."""
+"""Which models an archive holds. Each app names its own, as TABLES and LEFT_OUT in a module called `archived`.
+
+That module may also have `obstacle(member)`, which says why the archive cannot be made now.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

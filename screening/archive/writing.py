@@ -14,7 +14,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, Refused, Work
-from screening.archive.tables import Table, tables
+from screening.archive.tables import Table, declarations, tables
 from screening.jobs.requests import ACTIVE, unfinished
 from screening.models import Decision, Job, Member, Project, Record, Stage, Upload, User
 from screening.projects.progress import standing_finish
@@ -38,7 +38,7 @@ def obstacle(member: Member) -> str:
         )
     if job := project.jobs.filter(ACTIVE).exclude(kind__in=[*get_args(Work), Job.Kind.LLM]).first():
         return f"Background work has not ended yet ({job}). Try again when it has."
-    return ""
+    return " ".join(app.obstacle(member) for app in declarations() if hasattr(app, "obstacle")).strip()
 
 
 def _still_open(project: Project, secret: QuerySet[Decision]) -> QuerySet[Decision]:

@@ -17,6 +17,8 @@ KINDS: dict[str, Kind] = {
     Job.Kind.EMBED: Kind("files", "screening.scoring.embedding.embed_project"),
     Job.Kind.TEXTS: Kind("files", "screening.texts.reading.read_texts"),
     Job.Kind.ASSESS: Kind("llm", "screening.texts.assessing.assess_texts"),
+    Job.Kind.EXTRACT: Kind("files", "extraction.runs.reading.read_documents"),
+    Job.Kind.PROPOSE: Kind("llm", "extraction.runs.asking.propose"),
     Job.Kind.UNPACK: Kind("files", "screening.archive.arriving.unpack"),
     Job.Kind.DELETE: Kind("files", "screening.projects.ending.erase"),
     Job.Kind.LLM: Kind("llm", "screening.ai.asking.ask"),

@@ -173,6 +173,8 @@ class Migration(migrations.Migration):
                             ("llm", "Scoring with the LLM"),
                             ("texts", "Reading full texts"),
                             ("assess", "Checking full texts with the LLM"),
+                            ("extract", "Reading documents for extraction"),
+                            ("propose", "Extracting with the LLM"),
                             ("unpack", "Importing the archive"),
                             ("delete", "Deleting the project"),
                         ],

@@ -17,6 +17,8 @@ class Job(models.Model):
         LLM = "llm", "Scoring with the LLM"
         TEXTS = "texts", "Reading full texts"
         ASSESS = "assess", "Checking full texts with the LLM"
+        EXTRACT = "extract", "Reading documents for extraction"
+        PROPOSE = "propose", "Extracting with the LLM"
         UNPACK = "unpack", "Importing the archive"
         DELETE = "delete", "Deleting the project"
 

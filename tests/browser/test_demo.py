@@ -11,7 +11,7 @@ def test_the_demo_shows_every_page_and_fits_a_phone(open_page):
         page = open_page(viewport=PHONE)
         page.goto(site.link)
         press(page, "invented data")
-        for tab in ("Criteria", "Import", "Recall", "Records", "Queue", "AI", "Team", "Screen"):
+        for tab in ("Criteria", "Import", "Recall", "Extract", "Synthesis", "Records", "Queue", "AI", "Team", "Screen"):
             go(page, tab)
             expect(page.locator("h1")).to_have_text(tab)
             assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], tab

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from extraction import urls as extraction_urls
 from screening import urls
 from screening.accounts import urls as account_urls
 from screening.models import Decision
@@ -10,15 +11,19 @@ from tests.screening.team import Person, ris
 
 ANYONE = """project criteria team uploads pairs judge flag ai confidence screen refill decide undo recall preview figure
     records record export retry-job bulks apply-bulk undo-bulk tags toggle-tag trail export-trail
-    texts next-text undo-text text study add-texts match-again text-file match-text remove-text report flow-diagram"""
+    texts next-text undo-text text study add-texts match-again text-file match-text remove-text report flow-diagram
+    extract outcome read-outcome result trial add-articles article-file remove-article export-entries export-studies
+    synthesis analysis analysis-file bias-figure"""
 LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
-    order-sample borrow finish reopen choose-modes conflicts change-tag assess report-word"""
+    order-sample borrow finish reopen choose-modes conflicts change-tag assess report-word
+    protocol new-outcome edit-outcome hide-outcome propose add-trials hide-trial keep-analysis"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
 LEADS_AND_ADMINS = "archive download-archive"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
 OPEN = ["join"]
 SIGNED_IN = ["projects", "new-project", "arrivals"]
 ARGUMENTS = {"name": "curves", "extension": "svg"}
+PROJECT_PATTERNS = [*urls.project_patterns, *extraction_urls.project_patterns]
 
 
 def address(pattern, **known):
@@ -26,12 +31,12 @@ def address(pattern, **known):
 
 
 def statuses(client, project, names):
-    addresses = [address(each, project_id=project.pk) for each in urls.project_patterns if each.name in names.split()]
+    addresses = [address(each, project_id=project.pk) for each in PROJECT_PATTERNS if each.name in names.split()]
     return {send(url).status_code for url in addresses for send in (client.get, client.post)} - {405}
 
 
 def test_every_url_has_its_audience_listed_here():
-    names = [getattr(pattern, "name", None) for pattern in [*urls.urlpatterns, *urls.project_patterns]]
+    names = [getattr(pattern, "name", None) for pattern in [*urls.urlpatterns, *PROJECT_PATTERNS]]
     listed = [*f"{ANYONE} {LEADS} {ADMINS} {LEADS_AND_ADMINS}".split(), *SITE_ADMINS, *OPEN, *SIGNED_IN]
     assert sorted(filter(None, names)) == sorted(listed)
 

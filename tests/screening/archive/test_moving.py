@@ -25,6 +25,7 @@ from screening.models import Answer, Arrival, Decision, Embedding, FullText, Pro
 from screening.pilot.sample import pilot_ids
 from screening.projects.changes import create_project
 from screening.queue import deciding
+from tests.extraction.desk import extract_something
 from tests.llm import scripted
 from tests.screening.archive.moving import bring, download, entries, send
 from tests.screening.team import STUDIES, Person, eligible, ris, work
@@ -61,6 +62,7 @@ def fill(lead, reviewer, endpoint, server):
         criteria=project.criteria, agent=agent(endpoint), started_by=lead.user, answered_at=timezone.now()
     )
     deciding.decide(lead.member, token=uuid.uuid4(), record=ids[0], choice="include", stage="text")
+    extract_something(lead, endpoint, server)
     work()
     lead.post("finish", explanation="Enough")
     work()

@@ -1,0 +1,1 @@
+"""The comparisons and outcomes that a lead defines."""

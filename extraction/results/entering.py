@@ -1,0 +1,32 @@
+"""Saving a person's numbers."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+
+from extraction.models import Entry
+from extraction.results.figures import Figures, stored
+from extraction.results.standing import Result
+from screening.models import Member
+
+
+@transaction.atomic
+def enter(
+    member: Member, result: Result, figures: Figures, *, note: str = "", seen: Collection[int] = (), document: str = ""
+) -> Entry:
+    """It replaces their own entries, and others' only if they may rule and have `seen` them.
+
+    So two people who save different numbers at once make a conflict, and neither is lost.
+    """
+    rules = result.may_rule(member)
+    replaced = [each for each in result.standing if each.author_id == member.user_id or (rules and each.pk in seen)]
+    used = next((each.document for each in figures.values() if each.places), document)
+    return result.outcome.entries.create(
+        report=result.trial.report(used),
+        author=member.user,
+        edition=result.outcome.edition,
+        values=stored(figures),
+        note=note,
+        overrules=[each.pk for each in replaced],
+        final=rules,
+    )

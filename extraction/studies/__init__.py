@@ -1,0 +1,1 @@
+"""The studies to extract from, their documents, characteristics and risk of bias."""

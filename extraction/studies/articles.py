@@ -1,0 +1,72 @@
+"""Adding trials and documents directly."""
+
+import hashlib
+from pathlib import Path
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import QuerySet
+
+from extraction.models import Article, Report
+from extraction.outcomes.protocol import protocol_of
+from extraction.studies.listing import Trial
+from screening.documents.limits import MAX_BYTES
+from screening.jobs.requests import request_job
+from screening.models import Job, Member
+from screening.projects.changes import log
+from screening.queue.deciding import Refused
+
+
+def add_trial(member: Member, name: str, file: "File[bytes] | None") -> None:
+    """With no name it takes the file's. Raises Refused."""
+    report = Report(project=member.project, name=name or Path(file.name or "" if file else "").stem[:200])
+    article = _stored(member, file, member.project.articles.filter(report__hidden=False)) if file else None
+    with transaction.atomic():
+        protocol_of(member.project)
+        report.save()
+        log(member, f"Added the trial {report} for extraction, without screening.")
+        if article:
+            _attach(member, article, report)
+
+
+def add_article(member: Member, trial: Trial, file: "File[bytes]") -> None:
+    """Raises Refused."""
+    article = _stored(member, file, member.project.articles.filter(report__in=trial.reports))
+    with transaction.atomic():
+        _attach(member, article, trial.report())
+        log(member, f"Added the document {article} to {trial}.")
+
+
+@transaction.atomic
+def remove_article(member: Member, article: Article) -> None:
+    """Numbers that people took from it keep their quotes."""
+    log(member, f"Removed the document {article} from extraction.")
+    Article.objects.filter(pk=article.pk).delete()
+    request_job(member.project, Job.Kind.EXTRACT)  # It may have been the file that the others were stuck behind.
+    transaction.on_commit(lambda: article.file.delete(save=False))
+
+
+@transaction.atomic
+def set_hidden(member: Member, report: Report, hidden: bool) -> None:
+    if Report.objects.filter(pk=report.pk, hidden=not hidden).update(hidden=hidden):
+        log(member, f"{'Set aside' if hidden else 'Brought back'} the trial {report}.")
+
+
+def _stored(member: Member, file: "File[bytes]", others: QuerySet[Article]) -> Article:
+    name = (file.name or "")[:255]
+    if file.size > MAX_BYTES:
+        raise Refused(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    if twin := others.defer("content").filter(digest=digest.hexdigest(), cause="").first():
+        raise Refused(f"{name} is the same as {twin}, which is here already.")
+    article = Article(project=member.project, uploader=member.user, name=name, digest=digest.hexdigest())
+    article.file.save(name, file, save=False)  # Outside a transaction, as a large file takes a while.
+    return article
+
+
+def _attach(member: Member, article: Article, report: Report) -> None:
+    article.report = report
+    article.save()
+    request_job(member.project, Job.Kind.EXTRACT)

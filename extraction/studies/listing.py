@@ -1,0 +1,149 @@
+"""A project's studies as they stand now: those included at full text, and the trials that were added directly."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from extraction.models import Article, Report
+from screening.ai.identity import digest
+from screening.documents.document import Block, Document
+from screening.documents.matching import match
+from screening.duplicates.groups import groups
+from screening.models import FullText, Project, Record
+from screening.texts.files import current_texts
+from screening.texts.studies import included_studies
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document of a study: a full text, an article that was added here, or a record's abstract."""
+
+    name: str
+    digest: str
+    characters: int
+    row: FullText | Article | Record
+
+    @property
+    def document(self) -> Document:
+        if isinstance(self.row, Record):
+            blocks = Block("heading", "Abstract"), Block("paragraph", self.row.abstract, "Abstract")
+            return Document(blocks, self.row.title)
+        # Not through the row, which would then keep it in memory.
+        content = type(self.row).objects.filter(pk=self.row.pk).values_list("content", flat=True).first()
+        return Document.from_json(content) if content else Document(())
+
+    @property
+    def file_view(self) -> str:
+        return {FullText: "text-file", Article: "article-file"}.get(type(self.row), "")
+
+
+@dataclass
+class Trial:
+    """One study, with everything that is known to report it."""
+
+    project: Project
+    records: list[Record] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
+    texts: list[FullText] = field(default_factory=list)
+    articles: list[Article] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        """A name given to a record comes before that of a file."""
+        named = sorted((each for each in self.reports if each.name), key=lambda each: not each.record_id)
+        if named and (named[0].record_id or not self.records):
+            return named[0].name
+        return cited(self.records[0]) if self.records else "Unnamed"
+
+    @property
+    def keys(self) -> list[str]:
+        """Any of them finds it, so that an address outlasts a merge."""
+        reports = (f"r{each.record_id}" if each.record_id else f"t{each.pk}" for each in self.reports)
+        return [*(f"r{each.pk}" for each in self.records), *reports]
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+    @property
+    def title(self) -> str:
+        return self.records[0].title if self.records else next((each.title for each in self.articles), "")
+
+    @property
+    def files(self) -> list[Source]:
+        rows: list[FullText | Article] = [*self.texts, *self.articles]
+        read = (Source(row.name, row.digest, row.characters, row) for row in rows if row.characters is not None)
+        return list({each.digest: each for each in read}.values())
+
+    @property
+    def sources(self) -> list[Source]:
+        records = [each for each in self.records if each.abstract]
+        abstracts = (
+            Source(f"Abstract of {cited(each)}", digest(each.abstract), len(each.abstract), each) for each in records
+        )
+        return [*self.files, *abstracts]
+
+    @property
+    def to_read(self) -> list[Source]:
+        """Abstracts serve only where no file has any text."""
+        return self.files if any(each.characters for each in self.files) else self.sources
+
+    def report(self, document: str = "") -> Report:
+        """The row for new work. It is that of the document used, with which the work stays if reports are parted."""
+        row = next((each.row for each in self.sources if each.digest == document), None)
+        if isinstance(row, Article):
+            return row.report
+        if not self.records:
+            return self.reports[0]
+        record = row.record_id if isinstance(row, FullText) else (row or self.records[0]).pk
+        return Report.objects.get_or_create(project=self.project, record_id=record)[0]
+
+
+def cited(record: Record) -> str:
+    author = record.authors[0].split(",")[0] if record.authors else str(record)
+    return f"{author[:60]} {record.year or ''}".strip()
+
+
+def trials(project: Project) -> list[Trial]:
+    studies = included_studies(project)
+    ids = [pk for study in studies for pk in study]
+    records = Record.objects.defer("fields", "words", "own").in_bulk(ids)
+    found = [Trial(project, [records[pk] for pk in study]) for study in studies]
+    by_record = {record.pk: trial for trial in found for record in trial.records}
+    current = current_texts(project, ids)
+    texts = project.texts.defer("content").in_bulk(current.values())
+    for record, text in current.items():
+        by_record[record].texts.append(texts[text])
+    # Copies count too, even those of an import that was taken back.
+    for group in groups(ids):
+        by_record |= dict.fromkeys(group, next(by_record[pk] for pk in group if pk in by_record))
+    articles = defaultdict(list)
+    for article in project.articles.defer("content"):
+        articles[article.report_id].append(article)
+    for report in sorted(project.reports.filter(hidden=False), key=lambda each: not each.record_id):
+        if report.record_id:
+            trial = by_record.get(report.record_id)
+        elif not (trial := _holder(found, articles[report.pk])):
+            found.append(trial := Trial(project))
+        if trial:
+            trial.reports.append(report)
+            trial.articles += articles[report.pk]
+    return sorted(found, key=lambda trial: str(trial).casefold())
+
+
+def _holder(found: list[Trial], articles: list[Article]) -> Trial | None:
+    """The study that has one of these articles already, going by the file, the DOI or the title."""
+    digests = {each.digest for each in articles if not each.cause}
+    if twin := next((trial for trial in found if digests & {each.digest for each in trial.files}), None):
+        return twin
+    for article in articles:
+        document = Document((), article.title, article.doi)
+        for trial in found if article.title or article.doi else ():
+            rows: list[Record | FullText | Article] = [*trial.records, *trial.texts, *trial.articles]
+            if any(match(document, [(True, row.doi, row.title)]) for row in rows):
+                return trial
+    return None
+
+
+def set_aside(project: Project, present: list[Trial]) -> list[Report]:
+    """The reports that are in no study now. What was entered on them is kept, and counts again if they return."""
+    counted = {report.pk for trial in present for report in trial.reports}
+    return [each for each in project.reports.select_related("record") if each.pk not in counted]

@@ -1,0 +1,115 @@
+from django import forms
+from django.contrib import messages
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from extraction.studies import articles, details
+from extraction.studies.listing import Trial, trials
+from extraction.studies.paper import paper
+from screening.models import Member
+from screening.projects.access import for_leads, for_members, page
+from screening.queue.deciding import Refused
+from screening.texts.file_views import FILE_POLICY
+from screening.validation import cleaned
+
+
+class AddForm(forms.Form):
+    name = forms.CharField(required=False, max_length=200)
+    text = forms.CharField(required=False, strip=False)
+
+
+def _trial(member: Member, key: str) -> Trial:
+    if found := next((each for each in trials(member.project) if key in each.keys), None):
+        return found
+    raise Http404
+
+
+def _documents(request: HttpRequest) -> "list[File[bytes]]":
+    text = cleaned(AddForm(request.POST))["text"]
+    pasted = [ContentFile(text.encode(), name="Pasted text.txt")] if text.strip() else []
+    return [*request.FILES.getlist("files"), *pasted]
+
+
+@require_POST
+@for_leads
+def add_trials(request: HttpRequest, member: Member) -> HttpResponse:
+    name, files = cleaned(AddForm(request.POST))["name"], _documents(request)
+    if not (name or files):
+        messages.error(request, "Choose at least one file, or name a trial.")
+    chosen: list[File[bytes] | None] = [*files] or [None] * bool(name)
+    for file in chosen:
+        try:
+            articles.add_trial(member, name, file)
+        except Refused as error:
+            messages.warning(request, str(error))
+    return redirect("extract", member.project_id)
+
+
+@require_POST
+@for_leads
+def hide_trial(request: HttpRequest, member: Member, report_id: int) -> HttpResponse:
+    report = get_object_or_404(member.project.reports, pk=report_id, record=None)
+    articles.set_hidden(member, report, "back" not in request.POST)
+    return redirect("extract", member.project_id)
+
+
+@for_members
+def study(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    trial = _trial(member, key)
+    form = details.DetailsForm(request.POST or None, trial)
+    if form.is_valid():
+        form.save(member)
+        messages.success(request, "Saved.")
+        return redirect("trial", member.project_id, key)
+    return page(
+        request,
+        member,
+        "extraction/study.html",
+        trial=trial,
+        form=form,
+        history=[
+            (each.created_at, each.author, f"{each.item}: {details.in_words(each) or '(blank)'}", each.note)
+            for each in details.history([trial])[::-1]
+        ],
+        busy=any(each.characters is None and not each.cause for each in trial.articles),
+        **paper(trial, [request.GET.get("document", "")]),
+    )
+
+
+@require_POST
+@for_members
+def add_articles(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    trial, files = _trial(member, key), _documents(request)
+    if not files:
+        messages.error(request, "Choose a file, or paste some text.")
+    for file in files:
+        try:
+            articles.add_article(member, trial, file)
+        except Refused as error:
+            messages.warning(request, str(error))
+    return redirect("trial", member.project_id, key)
+
+
+@require_POST
+@for_members
+def remove_article(request: HttpRequest, member: Member, article_id: int) -> HttpResponse:
+    articles.remove_article(member, get_object_or_404(member.project.articles.defer("content"), pk=article_id))
+    return redirect("extract", member.project_id)
+
+
+@for_members
+def article_file(request: HttpRequest, member: Member, article_id: int) -> FileResponse:
+    """Only a PDF is shown in the browser: XML could hold a script."""
+    read = member.project.articles.defer("content").exclude(characters=None)
+    article = get_object_or_404(read, pk=article_id)
+    if not article.file.storage.exists(article.file.name):
+        raise Http404
+    kind = "application/pdf" if article.is_pdf else "application/octet-stream"
+    response = FileResponse(
+        article.file.open(), as_attachment=not article.is_pdf, filename=article.name, content_type=kind
+    )
+    response["Content-Security-Policy"] = FILE_POLICY
+    return response

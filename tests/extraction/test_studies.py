@@ -1,0 +1,170 @@
+"""Which studies count, and that nothing entered is lost when that changes."""
+
+import uuid
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from extraction.models import Article, Detail, Entry, Outcome, Report
+from extraction.studies.listing import trials
+from screening.duplicates.judging import judge
+from screening.models import Record
+from screening.texts.studies import link, unlink
+from tests.extraction.desk import (
+    add_outcome,
+    add_trials,
+    analysis,
+    article,
+    counts,
+    enter,
+    extract_something,
+    inputs,
+    read,
+    result,
+    save_form,
+)
+from tests.screening.team import STUDIES, ris, work
+
+
+def decide(lead, record, choice, **more):
+    lead.post("text", record, record=record, token=uuid.uuid4(), choice=choice, **more)
+
+
+def include(lead, *records):
+    lead.bulk("include", records)
+    for record in records:
+        decide(lead, record, "include")
+
+
+def events(outcome):
+    return sorted(row.study.events1 for row in analysis(outcome).rows)
+
+
+@pytest.fixture
+def entered(lead, few):
+    """An outcome, with numbers entered for the first two records."""
+    include(lead, *few[:2])
+    outcome = add_outcome(lead)
+    for at, trial in enumerate(trials(lead.project), 1):
+        enter(lead, outcome, str(trial), **counts(at))
+    return outcome
+
+
+def test_the_abstract_serves_until_there_is_a_full_text(lead, few):
+    abstract = "Shivering occurred in 5 of 40 patients with warm socks and in 11 of 50 patients with usual care."
+    Record.objects.filter(pk=few[0]).update(abstract=abstract)
+    include(lead, few[0])
+    outcome = add_outcome(lead)
+    read(lead, outcome)
+    assert result(outcome).summary == "5/40 v 11/50"
+    lead.post("add-texts", record=few[0], files=[SimpleUploadedFile("a.txt", article("Oslo"))])
+    work()
+    read(lead, outcome)
+    assert result(outcome).summary == "8/40 v 20/50"
+
+
+@pytest.mark.parametrize("how", ["merged", "linked"])
+def test_joined_reports_count_once_and_parting_them_gives_each_its_numbers_back(lead, few, entered, how):
+    judge(lead.member, (few[0], few[1]), same=True) if how == "merged" else link(lead.member, few[0], few[1])
+    assert result(entered).state == "conflict"
+    enter(lead, entered, **counts(1))
+    assert events(entered) == [1]
+    judge(lead.member, (few[0], few[1]), same=False) if how == "merged" else unlink(lead.member, few[1])
+    assert events(entered) == [1, 2]
+
+
+def test_an_excluded_study_leaves_the_analysis_and_returns_with_its_numbers(lead, few, entered):
+    decide(lead, few[0], "exclude", reason="Wrong outcome")
+    assert events(entered) == [2]
+    assert "no longer included" in lead.text("extract")
+    assert ",no," in lead.text("export-entries")
+    decide(lead, few[0], "include")
+    assert events(entered) == [1, 2]
+
+
+def test_numbers_follow_the_copy_that_is_left_when_an_import_is_taken_back(lead):
+    lead.upload(("first.ris", ris(STUDIES[:1])), ("second.ris", ris(STUDIES[1:2])))
+    first, second = lead.records()
+    include(lead, second.pk)
+    judge(lead.member, (first.pk, second.pk), same=True)
+    outcome = add_outcome(lead)
+    enter(lead, outcome, **counts(3))
+    lead.post("withdraw", first.upload_id)
+    assert [trial.records for trial in trials(lead.project)] == [[second]]
+    assert events(outcome) == [3]
+
+
+def test_a_trial_added_directly_is_not_counted_beside_its_record_or_itself(lead, few):
+    Record.objects.filter(pk=few[0]).update(title="Warm socks in Oslo: an invented trial")
+    add_trials(lead, Oslo=article("Oslo"), Lima=article("Lima"), Again=article("Lima") + b"\n")
+    assert "is the same as Oslo.txt" in add_trials(lead, Copy=article("Oslo")).text
+    outcome = add_outcome(lead)
+    enter(lead, outcome, "Oslo", **counts(3))
+    include(lead, few[0])
+    assert [len(trial.articles) for trial in trials(lead.project)] == [1, 2]
+    assert events(outcome) == [3]
+
+
+def test_setting_aside_and_removing_a_document_lose_no_numbers(lead):
+    add_trials(lead, Oslo=article("Oslo"))
+    outcome, report = add_outcome(lead), Report.objects.get()
+    read(lead, outcome)
+    enter(lead, outcome)
+    assert b"".join(lead.get("article-file", Article.objects.get().pk).streaming_content) == article("Oslo")
+    lead.post("remove-article", Article.objects.get().pk)
+    lead.post("hide-trial", report.pk)
+    lead.post("hide-outcome", outcome.pk)
+    assert (events(outcome), lead.get("analysis", outcome.pk).status_code) == ([], 404)
+    lead.post("hide-trial", report.pk, back="")
+    lead.post("hide-outcome", outcome.pk, back="")
+    assert result(outcome).figures["events1"].quote == "Shivering, n (%): 8 (20.0)"
+
+
+def test_a_file_that_cannot_be_read_says_why(lead):
+    add_trials(lead, Photo=b"\x89PNG....")
+    assert "Photo.txt was refused. The file is an image." in lead.text("extract")
+
+
+def test_characteristics_give_subgroups_and_judgements_a_plot(lead, reviewer, entered):
+    save_form(lead, **{"characteristic-5-label": "Dose", "characteristic-5-options": "Low; High"})
+    dose, domain = (lead.project.items.get(label=label) for label in ("Dose", "Missing outcome data"))
+    assert lead.get("bias-figure", "svg").status_code == 404
+    for trial, level in zip(trials(lead.project), ("Low", "High"), strict=True):
+        shown = inputs(lead.get("trial", trial.key)) | {f"item{dose.pk}": "", f"item{domain.pk}": ""}
+        lead.post("trial", trial.key, **shown | {f"item{dose.pk}": level})
+        # Their page was open meanwhile, and still has no dose.
+        reviewer.post("trial", trial.key, **shown | {f"item{domain.pk}": "high", "name": f"<b>{level}</b> 2020"})
+    assert b"High risk" in lead.get("bias-figure", "svg").content
+    lead.post("keep-analysis", entered.pk, measure="OR", method="peto", subgroups=dose.pk)
+    assert [group.name for group in analysis(entered).subgroups] == ["High", "Low"]
+    for page in (lead.text("report"), lead.text("analysis", entered.pk)):
+        assert "Fixed effect (Peto)" in page
+        assert "Test for subgroup differences" in page
+        assert "<b>Low" not in page
+    assert "Missing outcome data,High risk" in lead.text("export-studies")
+
+
+def test_every_download_and_a_method_that_does_not_suit(lead, entered):
+    starts = {
+        ("forest", "pdf"): b"%PDF",
+        ("funnel", "png"): b"\x89PNG",
+        ("data", "xlsx"): b"PK",
+        ("data", "csv"): b"study",
+    }
+    for names, start in starts.items():
+        assert lead.get("analysis-file", entered.pk, *names).content.startswith(start)
+    assert lead.get("analysis-file", entered.pk, "data", "svg").status_code == 404
+    assert "does not suit this measure" in lead.text("analysis", entered.pk, measure="RD", method="peto")
+    assert lead.post("keep-analysis", entered.pk, measure="MD", method="dl").status_code == 400
+
+
+def test_an_archived_project_is_read_only_and_a_deleted_one_leaves_nothing(lead, entered, endpoint, server):
+    Outcome.objects.update(name="Other")
+    extract_something(lead, endpoint, server)
+    key = trials(lead.project)[0].key
+    lead.post("manage", step="archive")
+    for page in [("result", entered.pk, key), ("trial", key), ("protocol",), ("propose", entered.pk)]:
+        assert (lead.get(*page).status_code, lead.post(*page).status_code) == (200, 403)
+    lead.post("manage", step="delete", title=lead.project.title)
+    work()
+    assert not any(model.objects.exists() for model in (Entry, Detail, Article, Outcome))
