@@ -44,7 +44,7 @@ def obstacle(member: Member) -> str:
 def _still_open(project: Project, secret: QuerySet[Decision]) -> QuerySet[Decision]:
     """Votes that no second will ever follow are left out, as they would stand in the way for good."""
     team = project.members.filter(user__is_active=True).values("user")
-    votes = secret.filter(Q(undo=None) | Q(reviewer__in=team), undoes=None).alias(kept=KEPT)
+    votes = secret.made().filter(Q(undo=None) | Q(reviewer__in=team)).alias(kept=KEPT)
     on_abstracts = Q(stage=Stage.ABSTRACT, record__upload__state=Upload.State.IMPORTED)
     if standing_finish(project):
         on_abstracts &= Q(undo=None)

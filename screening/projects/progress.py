@@ -5,7 +5,7 @@ from statistics import median
 
 from django.db.models import Count, Sum
 
-from screening.models import Finish, Project, Record, Stage, Status, Upload
+from screening.models import Finish, Mode, Project, Record, Stage, Status, Upload
 
 ASSUMED_SECONDS = 30.0
 TIMED_DECISIONS_NEEDED = 20
@@ -57,11 +57,12 @@ def standing_finish(project: Project) -> Finish | None:
 
 
 def pace(project: Project) -> float:
-    """Seconds per record: the median of the team's latest decisions, which breaks do not inflate."""
+    """Seconds per record, over both its votes if it takes two. A median, which breaks do not inflate."""
     timed = (
         project.decisions.filter(stage=Stage.ABSTRACT, seconds__isnull=False)
         .order_by("-pk")
         .values_list("seconds", flat=True)[:200]
     )
     seconds = [value for value in timed if value is not None]
-    return median(seconds) if len(seconds) >= TIMED_DECISIONS_NEEDED else ASSUMED_SECONDS
+    a_vote = median(seconds) if len(seconds) >= TIMED_DECISIONS_NEEDED else ASSUMED_SECONDS
+    return a_vote * (2 if project.mode == Mode.DUAL else 1)

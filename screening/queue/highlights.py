@@ -19,9 +19,10 @@ HEADING = re.compile(
     rf"((?:[A-Za-z'’]{{1,20}}(?:,? |/| & )){{0,4}}(?i:{HEADING_WORDS})(?:\([sS]\))?) ?:\s*"
 )
 SMALL_WORDS = frozenset(
-    """about after against among amongst before being between compared comparison does during effect effective
-    effectiveness effects efficacy from have into more other over people review should studies study systematic than
-    that their there these they this those under using versus were what when where whether which with within without
+    """about after against among amongst been before being between compared comparison does during effect effective
+    effectiveness effects efficacy from have into more other over people review should studied studies study systematic
+    than that their there these they this those under used using versus were what when where whether which with within
+    without
     """.split()  # noqa: SIM905
 )
 

@@ -11,7 +11,7 @@ from calibration import storage
 from calibration.fit import Fit, Lane
 from calibration.review import Label
 from screening.jobs.requests import request_refit
-from screening.models import Event, Finish, Job, Member, Project, Record, Status, User
+from screening.models import Event, Finish, Member, Project, Record, Status, User
 from screening.projects.changes import log
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
@@ -117,8 +117,8 @@ def _settled(project: Project) -> tuple[Standing, Fit]:
     now = standing(project)
     if now.finish:
         raise NotNow("Screening is finished already.")
-    if pending := [job for job in now.pending if job.kind not in (Job.Kind.TEXTS, Job.Kind.ASSESS)]:
-        raise NotNow(f"Background work has not ended yet ({pending[0]}). Try again when it has.")
+    if now.pending:
+        raise NotNow(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
     if now.fit is None:
         raise NotNow("There are no records yet.")
     return now, now.fit

@@ -10,6 +10,8 @@ from screening.projects.progress import Tally, pace, standing_finish, tally
 from screening.scoring.fits import latest_fit
 from screening.templatetags.figures import at_least, counted, percent
 
+CHANGE_THE_FIT = [Job.Kind.IMPORT, Job.Kind.BRING, Job.Kind.REFIT, Job.Kind.LLM]
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -71,7 +73,7 @@ class Standing:
 
 def standing(project: Project) -> Standing:
     # Jobs first: when none is pending, the fit read after them holds every decision.
-    pending = list(unfinished(project).exclude(kind=Job.Kind.EMBED))
+    pending = list(unfinished(project).filter(kind__in=CHANGE_THE_FIT))
     return Standing(
         project=project,
         pending=pending,

@@ -79,7 +79,7 @@ def _who_decided(member: Member, stage: str, noun: str) -> list[str]:
 
 def _ways(project: Project, stage: str) -> tuple[Counter[str], int]:
     """How many records were decided in each way, and how many a lead ruled on."""
-    made = project.decisions.filter(stage=stage, undoes=None, undo=None, record__upload__state=Upload.State.IMPORTED)
+    made = project.decisions.not_undone().filter(stage=stage, record__upload__state=Upload.State.IMPORTED)
     made = made.exclude(choice=Decision.Choice.UNRETRIEVED)
     if stage == Stage.TEXT:
         made = made.exclude(record__status__in=[Status.UNREAD, Status.EXCLUDE])

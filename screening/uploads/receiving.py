@@ -57,7 +57,7 @@ def refuse(upload: Upload, cause: str) -> None:
 def withdraw(member: Member, upload: Upload) -> None:
     """Its records leave the project, and with them any decisions that were brought along."""
     project = member.project
-    if project.decisions.filter(record__upload=upload, undo=None, undoes=None, imported=False).exists():
+    if project.decisions.not_undone().filter(record__upload=upload, imported=False).exists():
         raise Refused(f"{upload.name} cannot be taken back, as people have decided on its records.")
     if upload.state == Upload.State.IMPORTED:
         log(member, f"Took back {upload.name} and its {upload.record_count:,} records.")

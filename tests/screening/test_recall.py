@@ -125,7 +125,7 @@ def test_a_maybe_must_be_settled_first(lead):
     lead.upload(("a.ris", ris(STUDIES[:2])))
     for record, choice in zip(lead.records(), ["include", "maybe"], strict=True):
         lead.decide(record.pk, choice)
-    assert "Settle 1 Maybe" in lead.text("recall")
+    assert "1 not settled yet" in lead.text("recall")
     assert not lead.fit.evidence.can_finish
 
 

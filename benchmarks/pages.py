@@ -1,0 +1,98 @@
+"""Every page of a large project, deep in dual screening: python -m benchmarks.pages FOLDER [--records N]
+
+FOLDER holds records.csv (title, abstract, label) and criteria.txt. Two reviewers have both voted on two fifths of the
+records. Pages are asked for inside this process, so times leave out the web server. Exits 0 when all meet the goal.
+"""
+
+import argparse
+import os
+import sys
+import uuid
+from pathlib import Path
+
+import django
+import numpy as np
+import pandas as pd
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import transaction
+
+from benchmarks.decisions import enlarged, milliseconds
+from screening import urls
+from screening.jobs.requests import request_refit
+from screening.models import Decision, Mode, Record, User
+from screening.projects.changes import create_project
+from screening.queue.settling import settle
+from tests.screening.team import Person, work
+
+GOAL_MS = 200
+READ, SLIPS = 0.4, 0.02  # Shares of the records, and of the votes.
+DOWNLOADS = {"report-word", "export-trail", "download-archive"}
+
+
+def seeded(folder: Path, count: int) -> Person:
+    source = pd.read_csv(folder / "records.csv")
+    records = enlarged(source, -(-count // len(source)))[:count]
+    user = User.objects.create_user(email="lead@example.org", name="Lead")
+    question = (folder / "criteria.txt").read_text(encoding="utf-8")
+    lead = Person(user, create_project(owner=user, title="Benchmark", question=question).project)
+    reviewers = [lead.colleague(name).user for name in ("First", "Second")]
+    lead.post("choose-modes", abstract=Mode.DUAL, text=Mode.DUAL)
+    lead.upload(("records.csv", records[["title", "abstract"]].to_csv(index=False).encode()))
+    fit, chance = lead.fit, np.random.default_rng(0)
+    read = fit.review.ids[fit.queue[: int(READ * count)]].tolist()
+    votes = (
+        Decision(
+            token=uuid.uuid4(),
+            project=lead.project,
+            record_id=record,
+            reviewer=reviewer,
+            mode=Mode.DUAL,
+            choice="include" if records.label[record - 1] != (chance.random() < SLIPS) else "exclude",
+            ai_vote="exclude",
+            seconds=20,
+        )
+        for record in read
+        for reviewer in reviewers
+    )
+    with transaction.atomic():
+        Decision.objects.bulk_create(votes, 500)
+        settle(read)
+        request_refit(lead.project)
+    work()
+    return lead
+
+
+def timings(lead: Person) -> dict[str, float]:
+    """The median of three, for each address that needs no more than a record to answer with a page."""
+    record, times = Record.objects.sought(lead.project).earliest("pk").pk, {}
+    for pattern in urls.project_patterns:
+        needs = set(pattern.pattern.converters)
+        if needs <= {"record_id"} and pattern.name not in DOWNLOADS:
+            url = lead.url(pattern.name, *[record] * len(needs))
+            if lead.client.get(url).status_code == 200:
+                times[pattern.name] = milliseconds(lambda url=url: lead.client.get(url), 3)
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--records", type=int, default=50_000)
+    options = parser.parse_args()
+    settings.ALLOWED_HOSTS.append("testserver")
+    call_command("migrate", verbosity=0)
+    times = timings(seeded(options.folder, options.records))
+    for name, time in sorted(times.items(), key=lambda item: item[1]):
+        print(f"{name:16}{time:7.0f} ms")
+    slow = [name for name, time in times.items() if time > GOAL_MS]
+    print(f"{len(times) - len(slow)} of {len(times)} pages within {GOAL_MS} ms; slowest {max(times.values()):.0f} ms")
+    sys.exit(bool(slow))
+
+
+if __name__ == "__main__":
+    main()
