@@ -5,7 +5,7 @@ const said = document.getElementById("source");
 const fields = [...form.querySelectorAll("[data-part]")];
 const paper = () => document.getElementById("paper");
 const pickOf = (field) => form.elements[`${field.name}_pick`];
-const NO_SOURCE = "It has no place in a document. Click a number there, or press ↓ to choose one.";
+const HOW = "Type it, click a number in the document, or press ↓ to choose one there.";
 
 let sources = JSON.parse(form.dataset.sources);
 let marked = fields.find((field) => !field.value && field.checkVisibility()) ?? fields[0];
@@ -69,7 +69,7 @@ function show(field) {
   const source = sourceOf(field);
   mark(field);
   highlight(source);
-  said.textContent = source?.says ?? NO_SOURCE;
+  said.textContent = source?.says ?? (field.value ? "Typed by hand." : HOW);
   if (source?.places.length && source.document !== paper().dataset.document) {
     document.getElementById(`document-${source.document}`)?.click();
   }
@@ -112,12 +112,8 @@ function visit(number) {
 }
 
 form.addEventListener("focusin", ({ target }) => fields.includes(target) && show(target));
-form.addEventListener("input", ({ target }) => {
-  if (!fields.includes(target)) return;
-  // "SE 0.4" still comes from where 0.4 was picked. The server checks that it does.
-  highlight(sourceOf(target));
-  said.textContent = sourceOf(target)?.says ?? "Typed by hand.";
-});
+// Typing leaves the pick alone, as "SE 0.4" still comes from where 0.4 was picked. The server checks that it does.
+form.addEventListener("input", ({ target }) => fields.includes(target) && show(target));
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".pick")) take(target, false);

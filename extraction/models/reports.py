@@ -16,6 +16,7 @@ class Report(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
     record = models.OneToOneField(Record, models.CASCADE, null=True, related_name="+")
     name = models.CharField(max_length=200, blank=True)  # The study's, in tables and plots.
+    apart = models.BooleanField(default=False)  # A lead says that it is a study of its own, whatever its title.
     hidden = models.BooleanField(default=False)
 
     class Meta:

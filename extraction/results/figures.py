@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from itertools import takewhile
 from typing import Any
 
 from extraction.numbers.results import Value
@@ -69,6 +70,11 @@ def _quote(document: Document, place: Place) -> str:
     quote = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
     if place.cell is None:
         return quote
+    # A cell means nothing without its row's name and its column's headings.
     cells = document.blocks[place.block].cells
-    first = next(cell for cell in cells if cell.row == cells[place.cell].row)
-    return quote if first is cells[place.cell] or first.row == 0 else f"{first.text[:AROUND]}: {quote}"
+    own = cells[place.cell]
+    row = next(cell for cell in cells if cell.row == own.row)
+    above = [cell for cell in cells if cell.row < own.row and cell.column <= own.column < cell.column + cell.columns]
+    headings = [*[row] * (row is not own and not own.header), *takewhile(lambda cell: cell.header, above)]
+    names = " | ".join(cell.text[:AROUND] for cell in headings if cell.text)
+    return f"{names}: {quote}" if names else quote

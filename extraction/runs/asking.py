@@ -44,8 +44,9 @@ def _send(claim: Claim, line: Line, sources: dict[str, Source], first: Proposal)
     total = Proposal.objects.filter(outcome__project=claim.project, agent__isnull=False).count()
 
     def tasks() -> Iterator[Task]:
-        for each in left.select_related("outcome"):
-            if each.agent == first.agent and each.digest == each.outcome.digest and each.document in sources:
+        for pk in left.values_list("pk", flat=True):
+            each = left.select_related("outcome").filter(pk=pk, outcome__hidden=False).first()
+            if each and each.agent == first.agent and each.digest == each.outcome.digest and each.document in sources:
                 yield Task(partial(_ask, line, each, sources[each.document].document), 0)
 
     def slots() -> int:

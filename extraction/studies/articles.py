@@ -1,6 +1,7 @@
 """Adding trials and documents directly."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.core.files import File
@@ -17,15 +18,15 @@ from screening.projects.changes import log
 from screening.queue.deciding import Refused
 
 
-def add_trial(member: Member, name: str, file: "File[bytes] | None") -> None:
-    """With no name it takes the file's. Raises Refused."""
-    report = Report(project=member.project, name=name or Path(file.name or "" if file else "").stem[:200])
-    article = _stored(member, file, member.project.articles.filter(report__hidden=False)) if file else None
+def add_trial(member: Member, name: str, files: "Sequence[File[bytes]]") -> None:
+    """With no name it takes the first file's. Raises Refused."""
+    report = Report(project=member.project, name=name or Path(files[0].name or "").stem[:200])
+    stored = [_stored(member, file, member.project.articles.filter(report__hidden=False)) for file in files]
     with transaction.atomic():
         protocol_of(member.project)
         report.save()
         log(member, f"Added the trial {report} for extraction, without screening.")
-        if article:
+        for article in stored:
             _attach(member, article, report)
 
 
@@ -50,6 +51,12 @@ def remove_article(member: Member, article: Article) -> None:
 def set_hidden(member: Member, report: Report, hidden: bool) -> None:
     if Report.objects.filter(pk=report.pk, hidden=not hidden).update(hidden=hidden):
         log(member, f"{'Set aside' if hidden else 'Brought back'} the trial {report}.")
+
+
+@transaction.atomic
+def set_apart(member: Member, report: Report, apart: bool) -> None:
+    if Report.objects.filter(pk=report.pk, apart=not apart).update(apart=apart):
+        log(member, f"{'Made' if apart else 'No longer made'} the trial {report} a study of its own.")
 
 
 def _stored(member: Member, file: "File[bytes]", others: QuerySet[Article]) -> Article:

@@ -86,9 +86,7 @@ class DetailsForm(forms.Form):
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in self.data}
         report = self.trial.report()
         if "name" in changed:
-            Report.objects.filter(pk__in=[each.pk for each in [report, *self.trial.reports]]).update(
-                name=changed["name"]
-            )
+            Report.objects.filter(pk=report.pk).update(name=changed["name"])
             log(member, f"Renamed the study {self.trial} to {changed['name']}.")
         for item in self.items:
             if changed.keys() & {f"item{item.pk}", f"note{item.pk}"}:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from extraction.models import Article, Report
 from screening.ai.identity import digest
@@ -47,11 +48,9 @@ class Trial:
     articles: list[Article] = field(default_factory=list)
 
     def __str__(self) -> str:
-        """A name given to a record comes before that of a file."""
-        named = sorted((each for each in self.reports if each.name), key=lambda each: not each.record_id)
-        if named and (named[0].record_id or not self.records):
-            return named[0].name
-        return cited(self.records[0]) if self.records else "Unnamed"
+        first = self.records[0].pk if self.records else None
+        names = [each.name for each in self.reports if each.record_id == first]
+        return next(filter(None, names), cited(self.records[0]) if self.records else "Unnamed")
 
     @property
     def keys(self) -> list[str]:
@@ -66,6 +65,11 @@ class Trial:
     @property
     def title(self) -> str:
         return self.records[0].title if self.records else next((each.title for each in self.articles), "")
+
+    @property
+    def joined(self) -> list[Report]:
+        """The trials that were added directly, and taken for further reports of this study."""
+        return [each for each in self.reports if not each.record_id][0 if self.records else 1 :]
 
     @property
     def files(self) -> list[Source]:
@@ -121,7 +125,7 @@ def trials(project: Project) -> list[Trial]:
     for report in sorted(project.reports.filter(hidden=False), key=lambda each: not each.record_id):
         if report.record_id:
             trial = by_record.get(report.record_id)
-        elif not (trial := _holder(found, articles[report.pk])):
+        elif not (trial := _holder(found, [] if report.apart else articles[report.pk])):
             found.append(trial := Trial(project))
         if trial:
             trial.reports.append(report)
@@ -135,12 +139,16 @@ def _holder(found: list[Trial], articles: list[Article]) -> Trial | None:
     if twin := next((trial for trial in found if digests & {each.digest for each in trial.files}), None):
         return twin
     for article in articles:
-        document = Document((), article.title, article.doi)
         for trial in found if article.title or article.doi else ():
             rows: list[Record | FullText | Article] = [*trial.records, *trial.texts, *trial.articles]
-            if any(match(document, [(True, row.doi, row.title)]) for row in rows):
+            if any(_same(article.title, article.doi, row.title, row.doi) for row in rows):
                 return trial
     return None
+
+
+@lru_cache(2**16)  # Every page asks about the same pairs.
+def _same(title: str, doi: str, other_title: str, other_doi: str) -> bool:
+    return bool(match(Document((), title, doi), [(True, other_doi, other_title)]))
 
 
 def set_aside(project: Project, present: list[Trial]) -> list[Report]:

@@ -39,10 +39,9 @@ def add_trials(request: HttpRequest, member: Member) -> HttpResponse:
     name, files = cleaned(AddForm(request.POST))["name"], _documents(request)
     if not (name or files):
         messages.error(request, "Choose at least one file, or name a trial.")
-    chosen: list[File[bytes] | None] = [*files] or [None] * bool(name)
-    for file in chosen:
+    for together in [files] if name else [[file] for file in files]:
         try:
-            articles.add_trial(member, name, file)
+            articles.add_trial(member, name, together)
         except Refused as error:
             messages.warning(request, str(error))
     return redirect("extract", member.project_id)
@@ -50,9 +49,12 @@ def add_trials(request: HttpRequest, member: Member) -> HttpResponse:
 
 @require_POST
 @for_leads
-def hide_trial(request: HttpRequest, member: Member, report_id: int) -> HttpResponse:
+def change_trial(request: HttpRequest, member: Member, report_id: int) -> HttpResponse:
     report = get_object_or_404(member.project.reports, pk=report_id, record=None)
-    articles.set_hidden(member, report, "back" not in request.POST)
+    if "apart" in request.POST:
+        articles.set_apart(member, report, request.POST["apart"] == "yes")
+    else:
+        articles.set_hidden(member, report, "back" not in request.POST)
     return redirect("extract", member.project_id)
 
 

@@ -47,7 +47,6 @@ class Synthesis:
 
     @cached_property
     def analysis(self) -> Analysis:
-        """ValueError past the limit on studies."""
         studies, left_out, estimated = [], [], []
         labels = table(self.trials, [self.subgroups] if self.subgroups else [])
         for result, (trial, label) in zip(self.results, labels, strict=True):
@@ -59,7 +58,11 @@ class Synthesis:
             else:
                 cause = f"{UNUSED.get(result.state, '')} {result.reason}".strip()
                 left_out.append(LeftOut(Study(name, trial.key, confirmed=result.settled), cause))
-        found = analyse(studies, self.measure, self.method)
+        try:
+            found = analyse(studies, self.measure, self.method)
+        except ValueError as error:  # There are too many.
+            left_out += [LeftOut(each, str(error)) for each in studies]
+            found = replace(analyse([], self.measure, self.method), notes=[str(error)])
         notes = [f"Some numbers are estimates, not as reported: {', '.join(estimated)}."] * bool(estimated)
         return replace(found, left_out=found.left_out + left_out, notes=found.notes + notes)
 

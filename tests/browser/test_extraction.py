@@ -54,7 +54,7 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
     field(page, "Usual care", "Events").click()
     expect(page.locator(".shown")).to_have_text(["20"])
     expect(page.locator(".shown")).to_be_in_viewport()
-    expect(page.locator("#source")).to_contain_text("Shivering, n (%): 20 (40.0)")
+    expect(page.locator("#source")).to_contain_text("Shivering, n (%) | Usual care (n = 50): 20 (40.0)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     page.get_by_role("button", name="Confirm").click()
     press(page, "See the plot")

@@ -80,7 +80,7 @@ def test_a_number_keeps_a_source_only_where_it_is_printed(lead, outcome):
     pick = f"{found.document} {found.places[0].anchor} {found.places[0].start}"
     enter(lead, outcome, events1="20", events1_pick=pick, n1="41", n1_pick=pick, n2_pick=f"{found.document} b99-c9 0")
     figures = result(outcome).figures
-    assert figures["events1"].quote == "Shivering, n (%): 20 (40.0)"
+    assert figures["events1"].quote == "Shivering, n (%) | Usual care (n = 50): 20 (40.0)"
     assert (figures["n1"].places, bool(figures["n2"].places)) == ((), True)
 
 
@@ -191,5 +191,8 @@ def test_the_type_is_inferred_from_the_name_then_the_documents_and_can_be_correc
 def test_the_export_has_each_number_with_its_source_and_no_formula(lead, outcome):
     enter(lead, outcome, note="=1+1")
     rows = {row["field"]: row for row in csv.DictReader(io.StringIO(lead.get("export-entries").text))}
-    assert (rows["events1"]["number"], rows["events1"]["quote"]) == ("8", "Shivering, n (%): 8 (20.0)")
+    assert (rows["events1"]["number"], rows["events1"]["quote"]) == (
+        "8",
+        "Shivering, n (%) | Warm socks (n = 40): 8 (20.0)",
+    )
     assert not rows["events1"]["note"].startswith("=")

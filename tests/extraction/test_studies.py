@@ -103,6 +103,14 @@ def test_a_trial_added_directly_is_not_counted_beside_its_record_or_itself(lead,
     include(lead, few[0])
     assert [len(trial.articles) for trial in trials(lead.project)] == [1, 2]
     assert events(outcome) == [3]
+    assert "Again has the same file, DOI or title" in lead.text("extract")
+    lead.post("change-trial", Report.objects.get(name="Again").pk, apart="yes")
+    assert len(trials(lead.project)) == 3
+
+
+def test_files_under_one_name_are_one_study(lead):
+    lead.post("add-trials", name="Both", files=[SimpleUploadedFile(f"{each}.txt", article(each)) for each in "AB"])
+    assert [(str(trial), len(trial.articles)) for trial in trials(lead.project)] == [("Both", 2)]
 
 
 def test_setting_aside_and_removing_a_document_lose_no_numbers(lead):
@@ -112,12 +120,12 @@ def test_setting_aside_and_removing_a_document_lose_no_numbers(lead):
     enter(lead, outcome)
     assert b"".join(lead.get("article-file", Article.objects.get().pk).streaming_content) == article("Oslo")
     lead.post("remove-article", Article.objects.get().pk)
-    lead.post("hide-trial", report.pk)
+    lead.post("change-trial", report.pk)
     lead.post("hide-outcome", outcome.pk)
     assert (events(outcome), lead.get("analysis", outcome.pk).status_code) == ([], 404)
-    lead.post("hide-trial", report.pk, back="")
+    lead.post("change-trial", report.pk, back="")
     lead.post("hide-outcome", outcome.pk, back="")
-    assert result(outcome).figures["events1"].quote == "Shivering, n (%): 8 (20.0)"
+    assert result(outcome).figures["events1"].quote == "Shivering, n (%) | Warm socks (n = 40): 8 (20.0)"
 
 
 def test_a_file_that_cannot_be_read_says_why(lead):

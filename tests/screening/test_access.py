@@ -16,7 +16,7 @@ ANYONE = """project criteria team uploads pairs judge flag ai confidence screen 
     synthesis analysis analysis-file bias-figure"""
 LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-back apply-target choose-evidence
     order-sample borrow finish reopen choose-modes conflicts change-tag assess report-word
-    protocol new-outcome edit-outcome hide-outcome propose add-trials hide-trial keep-analysis"""
+    protocol new-outcome edit-outcome hide-outcome propose add-trials change-trial keep-analysis"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
 LEADS_AND_ADMINS = "archive download-archive"
 SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
