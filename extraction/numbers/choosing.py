@@ -1,6 +1,6 @@
 """Whose numbers to take. An LLM understands names better than the reader, so it is overruled only on clear evidence."""
 
-from extraction.numbers.doubts import CERTAIN, conflict
+from extraction.numbers.doubts import CERTAIN, conflict, overflows
 from extraction.numbers.interpreting import MISMATCH, NO_SD, NO_SIZE
 from extraction.numbers.reader import ALIKE, Candidate, Reader
 from extraction.numbers.results import Values, leads
@@ -20,6 +20,8 @@ def choose(
     best = _convincing(ranked)
     if not leads(proposal):
         return best, ""
+    if not source and best and overflows(proposal):
+        return best, "The proposal has more events than people."
     if not source:
         # Numbers that are printed nowhere may be sums or remainders, unless one arm's is this row's.
         rows = (each for each in ranked if each.in_table and each.fit >= CONVINCING and _is_sound(each))
@@ -43,6 +45,8 @@ def choose(
 def _convincing(ranked: list[Candidate]) -> Candidate | None:
     """The reading that can stand with no second reader. A table says more surely than a sentence what a number is."""
     sound = [each for each in ranked if _is_sound(each) and (each.in_table or MISMATCH not in each.doubts)]
+    # A number with no spread may as well be a count.
+    sound = [each for each in sound if NO_SD not in each.doubts or each.pair.arms[0].is_mean]
     if not sound:
         return None
     top = sound[0]

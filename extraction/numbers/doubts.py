@@ -1,45 +1,89 @@
 """What stands between a reading and being verified, in words for the person who checks it."""
 
+import math
 from collections.abc import Iterator
 
-from extraction.numbers.interpreting import NO_SD, SEVERAL_SIZES, UNNAMED_SPREAD
+from extraction.numbers.interpreting import NO_SD, SIZE_ELSEWHERE, SMALL_GROUP, UNNAMED_SPREAD
 from extraction.numbers.reader import ALIKE, RELEVANT, Candidate, Reader
 from extraction.numbers.results import NAMES, Values, leads
 
 # The fit, from 0 to 1, that proves the outcome when no second reader agrees.
 CERTAIN = 0.8
-# These are settled when a second reader has taken the same numbers.
-SETTLED_BY = {SEVERAL_SIZES: {"n1", "n2"}, UNNAMED_SPREAD: {"sd1", "sd2"}}
+# These are settled when a second reader has come to the same numbers.
+SETTLED_BY = {SIZE_ELSEWHERE: {"n1", "n2"}, UNNAMED_SPREAD: {"sd1", "sd2"}, SMALL_GROUP: {"sd1", "sd2"}}
 
 
 def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seconded: Values) -> Iterator[str]:
-    agreed = {
-        name
-        for name, value in seconded.items()
-        if chosen.numbers.get(name) == value.number and not (value.working and "sd" in name)
-    }
+    agreed = {name for name in seconded if _agrees(chosen, name, seconded) and not _is_contested(reader, chosen, name)}
     has_sds = {"sd1", "sd2"} <= chosen.values.keys()
     for doubt in chosen.doubts:
         if not (doubt in SETTLED_BY and SETTLED_BY[doubt] <= agreed) and not (doubt == NO_SD and has_sds):
             yield doubt
+    if chosen.pair.listed:
+        yield "The sentence lists several results, and only their order says which is which."
     if unplaced := [NAMES[name] for name, value in chosen.values.items() if not value.places]:
         yield f"Not found with the result: {', '.join(unplaced)}."
+    if disputed := [NAMES[name] for name in seconded if _is_disputed(chosen, name, seconded)]:
+        yield f"The two readings differ on {', '.join(disputed)}."
     if any(value.number <= 0 for name, value in chosen.values.items() if name.startswith("sd")):
         yield "An SD is not above 0."
     if chosen.mistimed:
         yield f"These numbers seem to be of another time point: {chosen.name}."
     elif reader.outcome.time.days and chosen.timeliness[0] < 1 and any(each.timeliness[0] for each in relevant):
         yield "The time point is not stated beside these numbers."
-    if chosen.fit < (RELEVANT if seconded else CERTAIN):
+    if chosen.fit < (RELEVANT if seconded else CERTAIN) or reader.outcome.differs_in_parts(chosen.pair.arms[0]):
         yield f"Check that this is the outcome: {chosen.name}."
-    for rival in (each for each in relevant if each.timeliness[:2] >= chosen.timeliness[:2]):
-        # A second reader's choice stands against a sentence that fits as well, but not against a table.
-        if rival.fit < chosen.fit + (-ALIKE if not seconded else 0 if rival.in_table else 2 * ALIKE):
-            continue
-        earlier = rival.timeliness < chosen.timeliness and rival.block == chosen.block
-        if not earlier and len(rival.values) >= len(chosen.values) and conflict(rival.values, chosen.values):
-            yield f"Other numbers fit as well: {rival.name}."
-            return
+    if rival := next((each for each in relevant if _rivals(each, chosen, bool(seconded))), None):
+        yield f"Other numbers fit as well: {rival.name}."
+
+
+def _agrees(chosen: Candidate, name: str, proposal: Values) -> bool:
+    if name.startswith("sd"):
+        # Our own arithmetic on a model's reading is no second opinion.
+        close = math.isclose(chosen.numbers.get(name, math.inf), proposal[name].number, rel_tol=0.01)
+        return close and not proposal[name].working
+    return chosen.numbers.get(name) == proposal[name].number
+
+
+def _is_contested(reader: Reader, chosen: Candidate, name: str) -> bool:
+    """Whether it is a size from elsewhere in the document, which speaks more for another."""
+    side = int(name[-1]) - 1
+    stated = reader.sizes.of(side) if name.startswith("n") and not chosen.pair.arms[side].size else []
+    return bool(stated) and stated[0].value != chosen.numbers[name]
+
+
+def _is_disputed(chosen: Candidate, name: str, proposal: Values) -> bool:
+    """Whether a value was changed, and not for a known slip: those randomised for those analysed, an SE for an SD."""
+    if name not in chosen.values:
+        return False
+    said, own, printed = proposal[name].number, chosen.values[name], chosen.pair.arms[int(name[-1]) - 1].printed
+    if name.startswith("n"):
+        return said < own.number and not printed.size
+    if name.startswith("sd"):
+        spread = printed.spread or printed.bracketed
+        return not (math.isclose(said, own.number, rel_tol=0.01) or (spread and spread.value == said))
+    return False
+
+
+def _rivals(other: Candidate, chosen: Candidate, seconded: bool) -> bool:
+    """Whether it has other numbers that answer the question as well."""
+    sizes = zip(other.pair.sizes, chosen.pair.sizes, strict=True)
+    recounted = any(theirs and ours and theirs != ours for theirs, ours in sizes)
+    if other.timeliness[:2] < chosen.timeliness[:2] or not (recounted or conflict(other.values, chosen.values)):
+        return False
+    # With no time point asked for, the last in a table stands if a second reader took it too.
+    earlier = seconded and other.in_table and other.block == chosen.block and other.timeliness < chosen.timeliness
+    vaguer = len(other.values) < len(chosen.values) or (seconded and chosen.in_table and not other.in_table)
+    if earlier or vaguer or other.is_part_of(chosen):
+        return other.fit >= chosen.fit + 2 * ALIKE
+    preferred = other.timeliness > chosen.timeliness or chosen.is_part_of(other)
+    return other.fit >= chosen.fit - (ALIKE if preferred or not seconded else 0)
+
+
+def overflows(values: Values) -> bool:
+    """Whether an arm has more events than people, as when episodes were counted."""
+    arms = ((values.get(f"events{side}"), values.get(f"n{side}")) for side in (1, 2))
+    return any(events and size and events.number > size.number for events, size in arms)
 
 
 def conflict(one: Values, other: Values) -> bool:

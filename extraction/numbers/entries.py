@@ -68,8 +68,10 @@ def joined(found: list[Entry]) -> list[Entry]:
             whole[entry.row, entry.column] = _sized(
                 replace(entry, printed=replace(entry.printed, is_percent=percent)), by_column.get(entry.column)
             )
+    # Sizes in a table's last row are those of every row above.
+    at_foot = {column: entry for column, entry in by_column.items() if entry.row == found[-1].row}
     return [
-        _sized(entry, _size_in_row(entry, in_row.get(entry.row, [])))
+        _sized(_sized(entry, _size_in_row(entry, in_row.get(entry.row, []))), at_foot.get(entry.column))
         for entry in whole.values()
         if not _is_range(entry)
     ]

@@ -11,7 +11,7 @@ from extraction.numbers.sightings import Pair, Sighting
 from extraction.numbers.times import TIME, Time, time_in
 from screening.documents.document import Block
 
-SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bvs\.)(?<!\bFig\.)(?<!\bal\.)(?<!\bresp\.) (?=[A-Z])")
+SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bvs\.)(?<!\bFig\.)(?<!\bal\.)(?<!\bresp\.) (?=[A-Z])|(?<=[\d)%]\.) (?=\d)")
 CONTRAST = re.compile(
     r"(?:\b(?:a?[ORH]R|(?i:ratio|difference|relative risk|CI|effect size))\b)[^\d;]{0,25}$|\b[dFβ] ?= ?$"
     r"|\b(?:[Ftr]|χ.?) ?\((?:\d+, ?)?$|\d\) ?= ?$"
@@ -19,6 +19,8 @@ CONTRAST = re.compile(
 DOSE = re.compile(r" ?-?(?:[mµμ]?g|ml)\b", re.I)
 BELONGS_TO = re.compile(r"[^,;:.(]{0,40}?\b(?:in|for|with|among|of|on|receiving|given|after|to) (?:[\w-]+ ){0,4}| ")
 VERSUS = re.compile(r"[^\d;]{0,25}\b(?:(?P<clear>vs?|versus|compared (?:with|to)|against)|and)\b\.? ?(?:[\w=]+ ){0,2}")
+IN_A_LIST = re.compile(r"(?: [\w/]+)?(?:,|,? and) ")
+BETWEEN_NAMES = re.compile(r",? (?:and|or) |, ")
 # Anything longer is a list or a broken table, in which everything would be compared with everything.
 LONGEST_SENTENCE = 1_500
 UNNAMED = "The sentence does not say which arm is which."
@@ -42,11 +44,13 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
             Printed(Number(0)), context=sentence, around=(sentence,), lines=frozenset({(index, "paragraph", 0)})
         )
         sightings += [replace(seen, printed=each, size=each.size, labels=(sentence,)) for each in results]
-        found = [
-            pair
-            for shape in dict.fromkeys(each.shape for each in results)
-            for pair in _pairs([each for each in results if each.shape == shape], mentions, text)
-        ]
+        found: list[tuple[Printed, Printed, str]] = []
+        listed: list[Printed] = []
+        for shape in dict.fromkeys(each.shape for each in results):
+            alike = [each for each in results if each.shape == shape]
+            in_order = _respectively(alike, text[:end], arms)
+            found += [(*in_order, "")] if in_order else _pairs(alike, mentions, text)
+            listed += alike if not in_order and _is_listed(alike, sentence, text) else []
         done = start
         for first, second, doubt in sorted(found, key=lambda pair: pair[0].start):
             opens, closes = min(first.start, second.start), max(first.end, second.end)
@@ -57,9 +61,27 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
             one, other = (
                 replace(about, printed=each, side=side, size=each.size) for side, each in enumerate((first, second))
             )
-            pairs.append(Pair((one, other), doubt))
+            pairs.append(Pair((one, other), doubt, first in listed))
             done = closes
     return sightings, pairs
+
+
+def _respectively(alike: list[Printed], text: str, arms: Arms) -> tuple[Printed, Printed] | None:
+    """From "9, 6 and 15 in groups A, B and C, respectively"."""
+    named, found, _ = text[alike[-1].end :].partition("respectively")
+    fits = [arms.fit(name) for name in BETWEEN_NAMES.split(named.strip(", ("))]
+    if not (found and len(fits) == len(alike) > 2):
+        return None
+    sides = [[fit[side] for fit in fits] for side in (0, 1)]
+    if any(side.count(max(side)) > 1 for side in sides):
+        return None
+    first, second = (alike[side.index(max(side))] for side in sides)
+    return first, second
+
+
+def _is_listed(alike: list[Printed], sentence: str, text: str) -> bool:
+    joined = any(IN_A_LIST.fullmatch(text, one.end, other.start) for one, other in pairwise(alike))
+    return len(alike) > 2 and (joined or "respectively" in sentence)
 
 
 def _is_result(printed: Printed, text: str, mentions: list[Mention]) -> bool:

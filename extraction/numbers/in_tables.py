@@ -25,7 +25,9 @@ AT_ENTRY = re.compile(
     re.I,
 )
 OUTCOMES = re.compile(
-    r"outcome|change|after|follow|post|result|effect|week|month|baseline (?:and|to)|\bend|(?:intra|peri)-?op", re.I
+    r"outcome|change|from (?:the )?baseline|after|follow|post|result|effect|week|month|baseline (?:and|to)|\bend"
+    r"|(?:intra|peri)-?op",
+    re.I,
 )
 TWO_KINDS = re.compile(r"\b(?:m|f|(?:fe)?males?|(?:wo)?men|no|left|right|I) ?/ ?(?!total|n\b)\w", re.I)
 MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]*\(n\)", re.I)
@@ -134,7 +136,7 @@ def _time(labels: tuple[Label, ...], caption: str) -> Time:
         return Time(baseline=True)
     stated = time_in(caption)
     if time == Time() and not stated.baseline and len(set(stated.days)) < 2:
-        return Time(stated.days, stage=stated.stage)
+        return replace(stated, change="change" in caption.casefold())
     return time
 
 

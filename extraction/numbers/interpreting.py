@@ -10,11 +10,12 @@ from extraction.numbers.results import OutcomeType, Value
 from extraction.numbers.sightings import MEAN, SPREADS, Sighting
 
 NO_SIZE = "A group's size was not found."
-SEVERAL_SIZES = "The size is not printed with the result, and the document gives more than one for this arm."
+SIZE_ELSEWHERE = "A group's size is not printed with the result, so fewer may have been analysed."
 MISMATCH = "A percentage does not fit its count and group size."
 ROUNDED = "A count comes from a percentage that does not settle it."
 MEDIANS = "Only medians seem to be reported."
 UNNAMED_SPREAD = "The document does not say whether the spread is an SD."
+SMALL_GROUP = "An SD comes from a small group's CI. It assumes that the authors used t, and is larger if they did not."
 NO_SD = "No SD is reported, nor anything that gives one."
 
 COUNTS = re.compile(r"\b(?:number|no\.) of (?:patient|participant|subject)|\bn ?\(%\)|% ?\(n\)", re.I)
@@ -39,7 +40,7 @@ def interpret(sighting: Sighting, kind: OutcomeType, sizes: list[Number]) -> Arm
     if own and not sighting.printed.size and (not arm or MISMATCH in arm.doubts):
         other = _counted(sighting, [size for size in sizes if size.value < own[0].value])
         if other and not other.doubts:
-            return replace(other, doubts=[SEVERAL_SIZES])
+            return replace(other, doubts=[SIZE_ELSEWHERE])
     return arm
 
 
@@ -57,7 +58,8 @@ def _counted(sighting: Sighting, sizes: list[Number]) -> Arm | None:
     if not possible:
         return None if sighting.size else Arm({"events": as_printed(count)} if count else {}, [NO_SIZE])
     size = (fitting or possible)[0]
-    arm = Arm({"n": as_printed(size)}, [SEVERAL_SIZES] * (len(fitting if count else sizes) > 1))
+    proven = size == sighting.size or (count and count.value and percent and len(fitting) == 1)
+    arm = Arm({"n": as_printed(size)}, [SIZE_ELSEWHERE] * (not proven))
     if count:
         arm.values["events"] = as_printed(count)
         arm.doubts += [MISMATCH] * (not fitting)
@@ -99,7 +101,7 @@ def _measured(sighting: Sighting, sizes: list[Number]) -> Arm | None:
     if printed.percent or printed.count or _is_counted(sighting, sizes):
         return None
     size = sizes[0] if sizes else None
-    arm = Arm({"n": as_printed(size)}, [SEVERAL_SIZES] * (len(sizes) > 1)) if size else Arm(doubts=[NO_SIZE])
+    arm = Arm({"n": as_printed(size)}, [SIZE_ELSEWHERE] * (size != sighting.size)) if size else Arm(doubts=[NO_SIZE])
     name, spread, low, high = sighting.spread, printed.spread or printed.bracketed, printed.low, printed.high
     usable = size if size and size.value > 1 else None
     if sighting.is_median or (low and high and not spread and name != "ci" and not sighting.is_mean):
@@ -116,6 +118,7 @@ def _measured(sighting: Sighting, sizes: list[Number]) -> Arm | None:
         arm.values["sd"] = arithmetic.sd_from_se(spread, usable)
     elif low and high and name == "ci" and usable and _is_centred(printed.first, low, high):
         arm.values["sd"] = arithmetic.sd_from_ci(low, high, usable, sighting.level)
+        arm.doubts += [SMALL_GROUP] * (usable.value < arithmetic.NORMAL_FROM)
     elif size:
         arm.doubts.insert(0, NO_SD)
     return arm

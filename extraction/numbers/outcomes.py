@@ -16,11 +16,12 @@ from extraction.numbers.words import Terms, initialisms, spelled_out, stems, ter
 GENERAL = stems(
     "score rate number level mean median average total overall value incidence proportion percentage patient "
     "participant subject change reduction improvement decrease increase difference effect outcome scale test measure "
-    "any all occurrence presence amount group terms cause up yes present"
+    "any all occurrence presence amount group terms cause related associated up yes present"
 )
 UNITS = stems("n no sd se sem ci iqr range mg kg g ml l dl cm mm m min h day week year mmol mmhg ng pg μg iu u 95")
 NUMBER_OF = re.compile(r".*\bno(?:\.| of\b| ?\(%)|.*yes ?/ ?no", re.I)
 ABSENT = re.compile(r"\W*(?:no|none|absent|negative)\W*(?:n ?\(%\))?", re.I)
+EITHER = re.compile(r"\bor\b(?! (?:more|less|fewer|higher|lower|greater|above|below|older|younger|worse|better))")
 GENERAL_WEIGHT = 0.06
 # Sharing less than this of the name is sharing only general words.
 LEAST_RECALL = 0.15
@@ -38,6 +39,7 @@ class Outcome:
         name = without_times(question.outcome)
         self._glossary = initialisms(name) | glossary
         self._asked = terms(name)
+        self._parts = _parts(name)
         self._long = {term: glossary[term] for term in self._asked & glossary.keys()}
         self._known = spelled_out(name, glossary)
         self._fits: dict[tuple[tuple[str, ...], str], float] = {}
@@ -53,6 +55,12 @@ class Outcome:
         if key not in self._fits:
             self._fits[key] = self._fit(sighting)
         return self._fits[key]
+
+    def differs_in_parts(self, sighting: Sighting) -> bool:
+        """Whether one is a composite, such as "death or stroke", with a part that the other does not name."""
+        named = self._meant(" ; ".join((*sighting.labels, sighting.context)))
+        unasked = any(not any(map(self._explains, part)) for part in _parts(sighting.stub))
+        return unasked or any(not any(_has(named, term) for term in part) for part in self._parts)
 
     def share_in(self, text: str) -> float:
         """How much of the outcome's name a text holds."""
@@ -103,6 +111,11 @@ class Outcome:
             weight * (holds(near, term) or far_weight * holds(far, term)) for term, weight in self._weights.items()
         )
         return got / (sum(self._weights.values()) or 1)
+
+
+def _parts(name: str) -> list[Terms]:
+    parts = [own for part in EITHER.split(name) if (own := terms(without_times(part)) - UNITS - GENERAL)]
+    return parts if len(parts) > 1 else []
 
 
 def _has(found: Terms, term: str) -> bool:

@@ -1,16 +1,17 @@
 """Finding an outcome's numbers in a document, with no LLM."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from extraction.numbers.arms import Arms
 from extraction.numbers.in_prose import read_prose
 from extraction.numbers.in_tables import read_table
-from extraction.numbers.interpreting import interpret
+from extraction.numbers.interpreting import UNNAMED_SPREAD, interpret
 from extraction.numbers.outcomes import Outcome
 from extraction.numbers.printed import Number, numbers_in
-from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values
+from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values, leads
 from extraction.numbers.sightings import Pair, Sighting
 from extraction.numbers.sizes import Sizes
 from extraction.numbers.words import abbreviations
@@ -26,6 +27,10 @@ NOTE_MARK = re.compile("[ᵃᵇᶜᵈᵉᶠᵍ*†‡§]")
 RELEVANT = 0.3
 ALIKE = 0.04
 LONGEST_NAME = 120
+# Drop-outs seldom leave less than this share of a group.
+SUBGROUP = 0.6
+# Counts this small recur by chance.
+COMMON_COUNTS = 10
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,13 @@ class Candidate:
     def numbers(self) -> dict[str, float]:
         return {name: value.number for name, value in self.values.items()}
 
+    def is_part_of(self, other: "Candidate") -> bool:
+        """Whether it is of a subgroup: another table, no later, whose groups are both much smaller."""
+        if self.block == other.block or self.timeliness > other.timeliness or other.pair.doubt:
+            return False
+        sizes = zip(self.pair.sizes, other.pair.sizes, strict=True)
+        return all(0 < ours < SUBGROUP * theirs for ours, theirs in sizes)
+
 
 class Reader:
     def __init__(self, document: Document, question: Question) -> None:
@@ -81,13 +93,15 @@ class Reader:
 
     def candidates(self, kind: OutcomeType, proposal: Values) -> list[Candidate]:
         """The likeliest first. Among those that name the outcome equally well, time decides, then completeness."""
-        found = [each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))]
+        found = _merged([each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))])
         best = max((each.fit for each in found if each.telling and not each.mistimed), default=0)
 
         def rank(each: Candidate) -> tuple[object, ...]:
             fit = best if abs(each.fit - best) < ALIKE else each.fit
             whole = len(each.values) == len(FIELDS[kind])
-            return not each.mistimed, fit, not each.pair.doubt, each.timeliness, whole, each.in_table, each.fit
+            subgroup = any(each.is_part_of(other) for other in found if fit == best and other.fit > best - ALIKE)
+            sound = not each.pair.doubt, each.timeliness[:2], not subgroup
+            return not each.mistimed, fit, sound, each.timeliness, whole, each.in_table, each.fit
 
         return sorted(found, key=rank, reverse=True)
 
@@ -106,6 +120,8 @@ class Reader:
             values |= {f"{name}{side + 1}": value for name, value in arm.values.items()}
             estimates |= {f"{name}{side + 1}": value for name, value in arm.estimates.items()}
             doubts += arm.doubts
+            if told.spread == "se" and not sighting.spread and "sd" in arm.values:
+                doubts.append(UNNAMED_SPREAD)
         fit = min(map(self.outcome.fit, pair.arms))
         timeliness = self.outcome.timeliness(pair.arms[0].time, kind)
         shapes = ("share",) if kind == "binary" else ("spread", "interval")
@@ -141,6 +157,33 @@ class Reader:
 
     def _is_noted(self, sighting: Sighting, size: float) -> bool:
         return any(each.value == size for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None))
+
+
+def _merged(found: list[Candidate]) -> list[Candidate]:
+    """A sentence that repeats a row is the same result. The row says when it was measured, and either may name it."""
+    rows: dict[tuple[float, ...], list[int]] = {}
+    for index, each in enumerate(found):
+        said = leads(each.values)
+        if each.in_table and not each.pair.doubt and len(said) == 2 and _is_distinctive(said):
+            rows.setdefault(tuple(said.values()), []).append(index)
+    kept, results_in = dict(enumerate(found)), Counter(each.pair.label for each in found if each.telling)
+    for index, each in enumerate(found):
+        same = [] if each.in_table else rows.get(tuple(leads(each.values).values()), [])
+        if len(same) == 1 and _adds_nothing(each, row := kept[same[0]]):
+            del kept[index]
+            alone = not each.pair.listed and results_in[each.pair.label] == 1
+            kept[same[0]] = replace(row, fit=max(row.fit, each.fit)) if alone else row
+    return list(kept.values())
+
+
+def _adds_nothing(sentence: Candidate, row: Candidate) -> bool:
+    sizes = (size in (0, row.numbers.get(f"n{side}")) for side, size in enumerate(sentence.pair.sizes, 1))
+    timed = sentence.timeliness[0] == 1 and row.timeliness[0] < 1
+    return sentence.values.keys() <= row.values.keys() and all(sizes) and not timed
+
+
+def _is_distinctive(said: dict[str, float]) -> bool:
+    return "mean1" in said or sum(said.values()) > COMMON_COUNTS
 
 
 def is_own(block: Block) -> bool:

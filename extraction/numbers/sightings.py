@@ -91,10 +91,19 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """The intervention's statistic and the comparator's. `doubt` says why they may be other arms'."""
+    """The intervention's statistic and the comparator's. `doubt` says why they may be other arms'.
+
+    It is `listed` if a sentence runs it together with more results, which only their order tells apart.
+    """
 
     arms: tuple[Sighting, Sighting]
     doubt: str = ""
+    listed: bool = False
+
+    @property
+    def sizes(self) -> list[float]:
+        """Those printed with it, or 0."""
+        return [arm.size.value if arm.size else 0 for arm in self.arms]
 
     @property
     def label(self) -> str:

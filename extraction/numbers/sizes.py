@@ -42,7 +42,9 @@ AT_ENROLMENT = [
 ANALYSIS = re.compile(
     r"analy[sz]ed|evalua(?:ted|ble)|completed|(?:included in|available for) (?:\S+ ){0,3}analys", re.I
 )
-ENROLMENT = re.compile(rf"randomi[sz]|randomly|allocat|assign|enrol|recruit|divided|{ANALYSIS.pattern}", re.I)
+ENROLMENT = re.compile(
+    rf"randomi[sz]|randomly|allocat|assign|enrol|recruit|divided|participated|{ANALYSIS.pattern}", re.I
+)
 EACH = re.compile(
     rf"{COUNT}(?: {PEOPLE})?(?: (?:were )?(?:in|for|to))? (?:each|per) (?:\w+ )?(?:group|arm)"
     rf"|(?:two|three|four|equal|\d) groups (?:of |\(n ?= ?){COUNT.replace('size', 'all')}(?! ?[%,] ?\d| and)",
@@ -85,7 +87,8 @@ class Sizes:
     def of(self, side: int) -> list[Number]:
         """The likeliest first. Those far below the largest are subgroups', and one arm's alone another group's."""
         votes = self._votes[side] if all(self._votes) else Counter()
-        ranked = sorted(votes, key=lambda value: (votes[value], value), reverse=True)
+        whole = max((value for value in votes if votes[value] >= AT_BASELINE), default=0)
+        ranked = sorted(votes, key=lambda value: (value > whole / 2, votes[value], value), reverse=True)
         return [self._first[side, value] for value in ranked if votes[value] > 1 or value > max(votes) / 2]
 
     def in_caption(self, block: int, side: int) -> Number | None:

@@ -12,6 +12,8 @@ from screening.documents.document import Block
 
 NOTHING = re.compile(r"\W*(?:n\.?/?[asrde]\.?|ref\w*|(?:p ?)?[<>=≤˂] ?0?[.,]\d+\w?)?\W*", re.I)
 ONLY_INTERVAL = re.compile(rf"[ (\[]*{INTERVAL}\W*")
+TIME_COLUMN = re.compile(r"(?:(?:time|visit|follow.up)\W+)?(hour|day|week|month|year)s?\W*", re.I)
+BARE_SIZE = re.compile(r"[^\W\d] ?\((\d{2,6})\)$")
 P_VALUE = re.compile(r"\W*p(?:\W*val\w*.*|\W+\w?\W*|\W*)|.*\bp[- ]?values?\b.*|sig(?:n|nificance)?\W*", re.I)
 
 
@@ -49,6 +51,7 @@ class _Table:
         heading = not self.entries and all(cells[each].header for each in filled)
         data = {} if heading else {each: printed for each in inner if (printed := self._printed(each))}
         data = {each: printed for each, printed in data.items() if not self._is_p(cells[each].column)}
+        data = {each: printed for each, printed in data.items() if not self._time_unit(each)}
         words = [each for each in inner if heading or not (self._printed(each) or NOTHING.fullmatch(cells[each].text))]
         if data:
             self._data(row, filled, data)
@@ -112,11 +115,22 @@ class _Table:
     def _is_p(self, column: int) -> bool:
         return any(P_VALUE.fullmatch(plain(label.text)) for label in self._above(column))
 
+    def _time_unit(self, position: int) -> str:
+        """That of a bare number in a column such as "Week", which labels its row."""
+        cell = self.block.cells[position]
+        above = self._above(cell.column) if cell.column else ()
+        headings = [label.text for label in above] or [self.corner]
+        found = cell.text.isdigit() and len(headings) == 1 and TIME_COLUMN.fullmatch(headings[0])
+        return found[1] if found else ""
+
     def _label(self, position: int) -> Label:
-        text = self.block.cells[position].text
-        sizes = stated_sizes(text, self.index, position)
+        cell = self.block.cells[position]
+        text = f"{self._time_unit(position)} {cell.text}".strip()
+        sizes = stated_sizes(cell.text, self.index, position)
+        if not sizes and cell.header and cell.column and (bare := BARE_SIZE.search(cell.text)):
+            sizes = [matched(bare, 1, self.index, position)]
         repeated = bool(terms(text)) and self.written[terms(text)] > 1
-        return Label(text.strip(), tuple(sizes), repeated)
+        return Label(text, tuple(sizes), repeated)
 
     def _printed(self, position: int) -> Printed | None:
         text = plain(self.block.cells[position].text)

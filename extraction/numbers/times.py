@@ -27,6 +27,8 @@ AFTER = re.compile(
     re.I,
 )
 CHANGE = re.compile(r"\b(?:changes?|differences?|diff|delta|gain|reduction|improvement|decrease|increase)\b|[Δ∆]", re.I)
+# "Falls in the past 3 months" may be asked at any visit.
+RECALLED = re.compile(rf"\b(?:past|last|prior|previous|preceding) {AMOUNT}[- ]{UNIT}\b", re.I)
 # Four weeks are a month, and 52 a year.
 SAME_WITHIN = 0.09
 
@@ -50,7 +52,7 @@ class Time:
 
 
 def time_in(text: str) -> Time:
-    text = plain(text)
+    text = RECALLED.sub(" ", plain(text))
     days = tuple(_days(match) for match in TIME.finditer(text))
     stage = max((2 if match["later"] else 1 for match in AFTER.finditer(text)), default=0)
     change = bool(CHANGE.search(text))

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from extraction.numbers.interpreting import interpret
-from extraction.numbers.reader import RELEVANT, Candidate, Reader
+from extraction.numbers.reader import COMMON_COUNTS, RELEVANT, Candidate, Reader
 from extraction.numbers.results import OutcomeType, Values, leads
 from extraction.numbers.sightings import Pair, Sighting
 
 UNNAMED = "The labels do not show that these are the two arms."
 OTHER_ARMS = "The labels give these numbers to other arms."
-# Counts this small recur by chance, so they show nothing unless the label fits too.
-COMMON_COUNTS = 10
 MOST_SIGHTINGS = 100
 
 
@@ -19,12 +17,14 @@ def trace(reader: Reader, kind: OutcomeType, proposal: Values, ranked: list[Cand
     said = leads(proposal)
     if not said:
         return None
+    # Small counts show nothing unless the label fits too.
     least = RELEVANT / 2 if kind == "binary" and sum(said.values()) <= COMMON_COUNTS else 0
     unnamed = (reader.candidate(pair, kind, proposal) for pair in _printed_together(reader, kind, proposal))
 
-    def rank(each: Candidate) -> tuple[int, float, int, int, bool]:
+    def rank(each: Candidate) -> tuple[int, bool, float, int, int, bool]:
         agreed = sum(each.numbers.get(name) == value.number for name, value in proposal.items())
-        return each.timeliness[0], round(each.fit * 3), agreed, -len(each.doubts), each.pair.arms[0].in_table
+        sound = each.fit >= RELEVANT and not (each.pair.doubt or each.pair.listed)
+        return each.timeliness[0], sound, round(each.fit * 3), agreed, -len(each.doubts), each.in_table
 
     for pool in (ranked, filter(None, unnamed)):
         matching = [each for each in pool if each.fit >= least and all(_gives(each, name, proposal) for name in said)]

@@ -24,8 +24,8 @@ def verify(reader: Reader, kind: OutcomeType, proposal: Values) -> Result:
     source = trace(reader, kind, proposal, ranked)
     chosen, fault = choose(reader, ranked, source, proposal)
     if chosen:
-        seconded = proposal if chosen is source else {}
-        values = _with_spreads(chosen, seconded)
+        seconded = proposal if source and not fault else {}
+        values = _with_unrefuted(chosen, seconded)
         doubts = [*filter(None, [fault]), *doubts_of(reader, replace(chosen, values=values), relevant, seconded)]
     else:
         values = proposal | _sizes(reader, proposal)
@@ -42,11 +42,20 @@ def verify(reader: Reader, kind: OutcomeType, proposal: Values) -> Result:
     )
 
 
-def _with_spreads(chosen: Candidate, proposal: Values) -> Values:
-    """An SD that the reader did not see, or did not know to derive, may yet be right. It is kept, unproven."""
+def _with_unrefuted(chosen: Candidate, proposal: Values) -> Values:
+    """What the reader cannot refute is kept, unproven.
+
+    That is an SD which it did not see or did not know to derive, and a size where the heading may be another group's.
+    """
     proposed = {name: proposal[name] for name in ("sd1", "sd2") if name in proposal and leads(chosen.values)}
     derived = {name: value for name, value in proposed.items() if value.working and UNNAMED_SPREAD in chosen.doubts}
-    return proposed | chosen.values | derived
+    sizes = {
+        name: proposal[name]
+        for name, arm in zip(("n1", "n2"), chosen.pair.arms, strict=True)
+        if name in proposal and chosen.numbers.get(name) != proposal[name].number
+        if name not in chosen.values or (chosen.pair.doubt and not arm.printed.size)
+    }
+    return proposed | chosen.values | derived | sizes
 
 
 def _sizes(reader: Reader, proposal: Values) -> Values:

@@ -18,48 +18,11 @@ SUFFIX = re.compile(
     r"(?<=\w{4})(?:ations?|ions?|ments?|ings?|ities|ity|ers?|ed|ies|ia|ic|al|ly|en[ct]e?|an[ct]e?|es?|y)$"
 )
 SMALL = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "in",
-        "on",
-        "at",
-        "to",
-        "for",
-        "from",
-        "by",
-        "with",
-        "and",
-        "or",
-        "as",
-        "per",
-        "is",
-        "was",
-        "were",
-        "be",
-        "been",
-        "who",
-        "which",
-        "that",
-        "had",
-        "has",
-        "have",
-        "during",
-        "between",
-        "within",
-        "over",
-        "than",
-        "vs",
-        "versus",
-        "their",
-        "its",
-        "i",
-        "e",
-        "g",
-        "s",
-    ]
+    re.findall(
+        r"\w+",
+        "a an the of in on at to for from by with and or as per is was were be been who which that had has have during "
+        "between within over than vs versus their its i e g s",
+    )
 )
 SAME = {
     **dict.fromkeys(("death", "deaths", "died", "dead", "deceased"), "mortality"),
@@ -68,10 +31,12 @@ SAME = {
     **dict.fromkeys(("women", "woman"), "female"),
     **dict.fromkeys(("responders", "responded", "responder"), "response"),
     **dict.fromkeys(("duration", "length"), "time"),
+    **{"α": "alpha", "β": "beta", "γ": "gamma"},
     "children": "child",
     "plus": "and",
 }
 SHORT = r"[A-Za-z0-9][\w-]{1,9}"
+NUMBERED = re.compile(r"(?<=[A-Z]{2}) (?:I{1,3}|IV|\d{1,2})(?=[)\]])")
 BRACKETED = re.compile(rf"[(\[]({SHORT})[)\];,]")
 LISTED = re.compile(rf"(?:^|[;.,:] )({SHORT}) ?[,:=] ?([^;.,=]{{4,80}})")
 
@@ -107,7 +72,7 @@ def terms(text: str) -> Terms:
 def abbreviations(texts: Iterable[str]) -> dict[str, Terms]:
     """From "visual analogue scale (VAS)" and "VAS, visual analogue scale;"."""
     found: dict[str, Terms] = {}
-    for text in map(plain, texts):
+    for text in (NUMBERED.sub("", plain(text)) for text in texts):
         defined = [(match[1], text[max(match.start() - 90, 0) : match.start()]) for match in BRACKETED.finditer(text)]
         for short, before in [*defined, *LISTED.findall(text)]:
             if sum(map(str.isupper, short)) > 1 and (long := _long_form(short, before)):
