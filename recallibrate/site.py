@@ -47,7 +47,8 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
         stopping = threading.Event()
         keepers = [threading.Thread(target=_keep_working, args=(queues, stopping)) for queues in WORKERS]
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in signal.SIGINT, signal.SIGTERM:  # A shell starts its background jobs with SIGINT ignored.
+            signal.signal(stop, signal.default_int_handler)
         try:
             for keeper in keepers:
                 keeper.start()
