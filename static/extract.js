@@ -8,7 +8,8 @@ const pickOf = (field) => form.elements[`${field.name}_pick`];
 const HOW = "Type it, click a number in the document, or press ↓ to choose one there.";
 
 let sources = JSON.parse(form.dataset.sources);
-let marked = fields.find((field) => !field.value && field.checkVisibility()) ?? fields[0];
+// A filled field is marked only once it is chosen, so that a stray click changes nothing.
+let marked = fields.find((field) => !field.value && field.checkVisibility());
 let numbers = [];
 
 // The server counts characters as Python does, so the text is split into code points.
@@ -43,8 +44,8 @@ function reveal(number) {
 }
 
 function sourceOf(field) {
-  const source = sources[field.name];
-  return source?.text === field.value ? source : undefined;
+  const source = sources[field?.name];
+  return source && source.text === field.value ? source : undefined;
 }
 
 function printed(source) {
@@ -78,6 +79,10 @@ function show(field) {
 function take(number, byKey) {
   const { anchor, start, end, value, percent = "" } = number.dataset;
   const field = marked;
+  if (!field) {
+    said.textContent = "First click the field that this number is for.";
+    return;
+  }
   const text = value + (field.dataset.part === "events" ? percent : "");
   const name = `${field.closest("fieldset").querySelector("legend").textContent}, ${field.labels[0].textContent}`;
   const source = { text, document: paper().dataset.document, places: [[anchor, +start, +end]] };
@@ -137,7 +142,7 @@ document.addEventListener("keydown", (event) => {
     visit(printed(sourceOf(target))[0] ?? numbers.find((each) => each.getBoundingClientRect().top >= top) ?? numbers.at(-1));
   } else if (!target.matches(".pick")) return;
   else if (key === "Enter" || key === " ") take(target, true);
-  else if (key === "Escape") marked.focus();
+  else if (key === "Escape") (marked ?? fields[0]).focus();
   else if (/^(Arrow|Page)/.test(key)) visit(neighbour(target, key));
   else return;
   event.preventDefault();

@@ -117,9 +117,20 @@ class EntryForm(forms.Form):
                 fits = str(number) in value.working if value.working else number.value == value.number
                 if number.place and number.place.start == int(pick[4]) and fits:
                     return sourced(replace(value, places=(number.place,)), pick[1], document)
-        offered = (figures[name] for _, figures in self.offers if name in figures and not value.working)
         typed = Figure(value.number, working=value.working, estimated=value.estimated)
-        return next((each for each in offered if str(each) == str(typed)), typed)
+        return typed if value.working else self._offered(name, typed)
+
+    def _offered(self, name: str, typed: Figure) -> Figure:
+        """ValueError if it was worked out from a size that has since been corrected."""
+        offer = next((each for _, each in self.offers if str(each.get(name)) == str(typed)), None)
+        if offer is None:
+            return typed
+        found, size = offer[name], f"n{name[-1]}"
+        hangs_on_size = name.startswith("events") or (name.startswith("sd") and not found.estimated)
+        if found.working and hangs_on_size and str(offer.get(size)) != str(self.figures.get(size)):
+            printed = "percentage, as in 12.5%" if name.startswith("events") else "SE or CI, as in SE 0.4"
+            raise ValueError(f"{found} was worked out from another group size. Type the {printed}.")
+        return found
 
     @cached_property
     def _documents(self) -> dict[str, Document]:

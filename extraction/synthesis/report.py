@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from django.db.models import Count, Max, Min
@@ -39,7 +40,9 @@ def _methods(studies: list[Trial], syntheses: list[Synthesis]) -> Iterator[Part]
     if results := [result for each in syntheses for result in each.results]:
         settled = [each for each in results if each.settled]
         several = sum(len({entry.author_id for entry in each.entries}) > 1 for each in settled)
-        twice = sum(len({entry.author_id for entry in each.entries if not entry.final}) > 1 for each in settled)
+        # After a final entry, everyone has seen the numbers.
+        blind = (takewhile(lambda entry: not entry.final, each.entries) for each in settled)
+        twice = sum(len({entry.author_id for entry in entries}) > 1 for entries in blind)
         proposed = sum(bool(each.proposals) for each in results)
         yield Paragraph(
             f"There are {counted(len(results), 'result')} to extract, one for each study and outcome. Software read "

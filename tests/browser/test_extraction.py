@@ -50,6 +50,8 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
     page.keyboard.press("Enter")
     expect(page.get_by_text("Saved for Lima: 3/1030 v 260/1040.")).to_be_visible()
 
+    page.locator(".pick", has_text="3.6").click()
+    expect(page.locator("#source")).to_contain_text("First click the field")
     page.set_viewport_size(PHONE)
     field(page, "Usual care", "Events").click()
     expect(page.locator(".shown")).to_have_text(["20"])

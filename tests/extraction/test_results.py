@@ -103,6 +103,7 @@ def test_impossible_numbers_are_refused_with_the_cause(lead, outcome, typed, cau
 def test_typed_statistics_are_worked_out(lead, outcome):
     enter(lead, outcome, events1="25%")
     assert result(outcome).figures["events1"].working == "25% of 40 = 10.00, so 10"
+    assert "10 was worked out from another group size" in enter(lead, outcome, n1="80").text
     assert value_of("SE 0.5", "sd", 16).number == 2
     assert value_of("95% CI −1.96 to 1.96", "sd", 100).number == pytest.approx(10, abs=0.001)
     with pytest.raises(ValueError, match="thousands or decimals"):

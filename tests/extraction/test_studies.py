@@ -1,9 +1,11 @@
 """Which studies count, and that nothing entered is lost when that changes."""
 
+import io
 import uuid
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from extraction.models import Article, Detail, Entry, Outcome, Report
 from extraction.studies.listing import trials
@@ -126,6 +128,16 @@ def test_setting_aside_and_removing_a_document_lose_no_numbers(lead):
     lead.post("change-trial", report.pk, back="")
     lead.post("hide-outcome", outcome.pk, back="")
     assert result(outcome).figures["events1"].quote == "Shivering, n (%) | Warm socks (n = 40): 8 (20.0)"
+
+
+def test_a_scan_is_reported_as_one(lead):
+    scan = io.BytesIO()
+    Image.new("L", (200, 200), "gray").save(scan, "PDF")
+    add_trials(lead, Scan=scan.getvalue())
+    outcome = add_outcome(lead)
+    read(lead, outcome)
+    assert (result(outcome).state, "scan" in result(outcome).reason) == ("missing", True)
+    assert "This PDF is a scan" in lead.text("result", outcome.pk, result(outcome).trial.key)
 
 
 def test_a_file_that_cannot_be_read_says_why(lead):
