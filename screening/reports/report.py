@@ -6,7 +6,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.module_loading import import_string
 
-from screening.models import Member, Project
+from screening.models import Member, Project, Record
 from screening.projects.progress import standing_finish
 from screening.reports import lists
 from screening.reports.counting import flow_of
@@ -23,6 +23,8 @@ from screening.scoring.fits import latest_fit
 def report(member: Member) -> list[Section]:
     """Only leads get more than the flow, as the rest tells how people voted."""
     project = member.project
+    if not Record.objects.imported(project).exists():
+        return _later(member) if member.is_lead else []
     flow = flow_of(project)
     if not member.is_lead:
         return [_flow(project, flow)]
@@ -36,13 +38,16 @@ def report(member: Member) -> list[Section]:
     if fit:
         sections.append(Section("Evidence for recall", recall_evidence(project, fit, finish)))
         sections.append(Section("Validation of the AI", list(validation(project, fit))))
-    for name in settings.LATER_REPORT_SECTIONS:
-        sections += import_string(name)(member)
     return [
         *sections,
+        *_later(member),
         Section("Included studies", lists.included(project)),
         Section("Excluded at full text", lists.excluded(project)),
     ]
+
+
+def _later(member: Member) -> list[Section]:
+    return [section for name in settings.LATER_REPORT_SECTIONS for section in import_string(name)(member)]
 
 
 def _draft(flow: Flow) -> list[Part]:

@@ -3,7 +3,7 @@ import io
 from django.http import FileResponse, HttpRequest, HttpResponse
 
 from screening.figures import figure_response
-from screening.models import Member, Record
+from screening.models import Member
 from screening.projects.access import for_leads, for_members, page
 from screening.reports.counting import flow_of
 from screening.reports.diagram import flow_diagram
@@ -13,8 +13,7 @@ from screening.reports.word import word_file
 
 @for_members
 def show(request: HttpRequest, member: Member) -> HttpResponse:
-    sections = report(member) if Record.objects.imported(member.project).exists() else []
-    return page(request, member, "reports/page.html", sections=sections)
+    return page(request, member, "reports/page.html", sections=report(member))
 
 
 @for_leads

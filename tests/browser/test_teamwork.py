@@ -110,3 +110,11 @@ def test_a_lead_and_two_blind_reviewers_take_a_review_through_full_text(site, op
     assert [row["tags"] for row in rows.values()].count("Background") == 1
     go(lead, "Team")
     expect(lead.get_by_role("row", name="Ana and Ben").first).to_contain_text("80%")
+
+    go(lead, "Report")
+    expect(lead.locator("main")).to_contain_text("read by two reviewers independently")
+    expect(lead.get_by_role("row", name="Reports excluded: Wrong outcome")).to_contain_text("1")
+    expect(lead.get_by_role("region", name="Each study")).to_contain_text(TITLES[0])
+    with lead.expect_download() as started:
+        press(lead, "Download as Word")
+    assert started.value.path().read_bytes().startswith(b"PK")

@@ -188,3 +188,10 @@ def test_an_archived_project_is_read_only_and_a_deleted_one_leaves_nothing(lead,
     lead.post("manage", step="delete", title=lead.project.title)
     work()
     assert not any(model.objects.exists() for model in (Entry, Detail, Article, Outcome))
+
+
+def test_a_project_of_nothing_but_added_trials_has_a_report(lead):
+    lead.post("add-trials", name="Invented 2020")
+    page = lead.text("report")
+    assert "Invented 2020" in page
+    assert "Records screened" not in page

@@ -21,7 +21,7 @@ def word_text(person):
 
 def test_an_empty_project_says_what_to_do(lead):
     assert "Import records" in lead.text("report")
-    assert "Screening is not finished" in word_text(lead)[0]
+    assert word_text(lead) == ("Music", 0)
 
 
 def test_the_methods_tell_how_each_record_was_really_decided(lead, reviewer, few):
