@@ -35,7 +35,8 @@ def choose(
     if not source.in_table and not conflict(best.values, source.values):
         # The text often rounds, or leaves out the SDs and the sizes.
         return best if source.doubts else source, fault
-    if _is_later(best, source):
+    # A "reduction in pain" is answered by a change as well as by a final value.
+    if _is_later(best, source) and not (reader.outcome.time.change and source.pair.arms[0].time.change):
         return best, f"The proposal took another time point, from {source.name}."
     if best.block == source.block and best.fit >= CERTAIN and source.fit < CONVINCING:
         return best, f"The proposal took another outcome, from {source.name}."
@@ -75,7 +76,9 @@ def _is_later(best: Candidate, source: Candidate) -> bool:
     same = best.block == source.block and ours.stub == theirs.stub and theirs.time != Time()
     if source.mistimed:
         return best.fit > source.fit - ALIKE and (same or source.in_table)
-    return same and abs(best.fit - source.fit) < ALIKE and best.timeliness > source.timeliness
+    # "Post" may come before "Week 4" or after it.
+    ordered = ours.time.stage >= theirs.time.stage or bool(theirs.time.days) or theirs.time.change
+    return same and ordered and abs(best.fit - source.fit) < ALIKE and best.timeliness > source.timeliness
 
 
 def _right_arms(reader: Reader, source: Candidate, ranked: list[Candidate]) -> Candidate | None:

@@ -1,16 +1,25 @@
 """What stands between a reading and being verified, in words for the person who checks it."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from extraction.numbers.interpreting import NO_SD, SIZE_ELSEWHERE, SMALL_GROUP, UNNAMED_SPREAD
 from extraction.numbers.reader import ALIKE, RELEVANT, Candidate, Reader
 from extraction.numbers.results import NAMES, Values, leads
+from extraction.numbers.sightings import ONE_NAMED
 
 # The fit, from 0 to 1, that proves the outcome when no second reader agrees.
 CERTAIN = 0.8
 # These are settled when a second reader has come to the same numbers.
-SETTLED_BY = {SIZE_ELSEWHERE: {"n1", "n2"}, UNNAMED_SPREAD: {"sd1", "sd2"}, SMALL_GROUP: {"sd1", "sd2"}}
+SETTLED_BY = {
+    ONE_NAMED: {"n1", "n2"},
+    SIZE_ELSEWHERE: {"n1", "n2"},
+    UNNAMED_SPREAD: {"sd1", "sd2"},
+    SMALL_GROUP: {"sd1", "sd2"},
+}
+SUBGROUP = re.compile(r"[Ss]ub(?:-?group|set)|^(?:Among|In) (?:the )?(?:those|(?:wo)?men|\w+s (?:who|aged|with))\b")
+FEWER = re.compile(r"\b[nN] ?= ?\d|missing|available (?:for|in|from)")
 
 
 def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seconded: Values) -> Iterator[str]:
@@ -21,6 +30,10 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
             yield doubt
     if chosen.pair.listed:
         yield "The sentence lists several results, and only their order says which is which."
+    if SUBGROUP.search(chosen.pair.arms[0].context):
+        yield "These numbers may be of a subgroup."
+    if any(FEWER.search(arm.note) and not arm.printed.size for arm in chosen.pair.arms):
+        yield "A note on this row may give other group sizes."
     if unplaced := [NAMES[name] for name, value in chosen.values.items() if not value.places]:
         yield f"Not found with the result: {', '.join(unplaced)}."
     if disputed := [NAMES[name] for name in seconded if _is_disputed(chosen, name, seconded)]:
@@ -29,9 +42,9 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
         yield "An SD is not above 0."
     if chosen.mistimed:
         yield f"These numbers seem to be of another time point: {chosen.name}."
-    elif reader.outcome.time.days and chosen.timeliness[0] < 1 and any(each.timeliness[0] for each in relevant):
+    elif reader.outcome.time.days and chosen.timeliness[0] < 1:
         yield "The time point is not stated beside these numbers."
-    if chosen.fit < (RELEVANT if seconded else CERTAIN) or reader.outcome.differs_in_parts(chosen.pair.arms[0]):
+    if chosen.fit < (RELEVANT if seconded else CERTAIN) or reader.outcome.differs(chosen.pair.arms[0]):
         yield f"Check that this is the outcome: {chosen.name}."
     if rival := next((each for each in relevant if _rivals(each, chosen, bool(seconded))), None):
         yield f"Other numbers fit as well: {rival.name}."
@@ -69,7 +82,10 @@ def _rivals(other: Candidate, chosen: Candidate, seconded: bool) -> bool:
     """Whether it has other numbers that answer the question as well."""
     sizes = zip(other.pair.sizes, chosen.pair.sizes, strict=True)
     recounted = any(theirs and ours and theirs != ours for theirs, ours in sizes)
-    if other.timeliness[:2] < chosen.timeliness[:2] or not (recounted or conflict(other.values, chosen.values)):
+    differs = recounted or not leads(other.values) or conflict(other.values, chosen.values)
+    # A second reader's final value stands against a change.
+    depth = 2 if seconded else 1
+    if other.timeliness[:depth] < chosen.timeliness[:depth] or not differs:
         return False
     # With no time point asked for, the last in a table stands if a second reader took it too.
     earlier = seconded and other.in_table and other.block == chosen.block and other.timeliness < chosen.timeliness

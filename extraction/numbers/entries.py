@@ -35,7 +35,7 @@ class Entry:
     column: int
     above: tuple[Label, ...]
     beside: tuple[Label, ...]
-    enclosed: bool = False  # In brackets, as an SD is on the line under its mean.
+    follows: str = ""  # "bracketed" or "spread" if it opens with a bracket or ±, and so goes with another cell.
     corner: str = ""  # The heading over the row labels, which may say what the numbers are.
 
 
@@ -57,10 +57,9 @@ def joined(found: list[Entry]) -> list[Entry]:
             by_column[entry.column] = entry
         elif across not in ("", "size") and (left := _last(whole, row=entry.row)) and _siblings(left, entry):
             whole[left.row, left.column] = _with_part(left, entry, across, entry.above[-1].text)
-        elif entry.enclosed and (upper := whole.get((entry.row - 1, entry.column))) and upper.printed.shape == "bare":
-            whole[upper.row, upper.column] = _with_part(
-                upper, entry, "interval" if entry.printed.high else "bracketed", ""
-            )
+        elif entry.follows and (head := _continued(whole, entry)):
+            name = "interval" if entry.printed.high else "percent" if entry.printed.is_percent else entry.follows
+            whole[head.row, head.column] = _with_part(head, entry, name, "")
         elif down in ("spread", "interval") and (upper := _last(whole, column=entry.column)):
             whole[upper.row, upper.column] = _with_part(upper, entry, down, entry.beside[-1].text)
         else:
@@ -81,7 +80,16 @@ def _holds_sizes(entry: Entry, part: str, before: Entry | None, following: Entry
     """Whether its column does: "n" before "%" is a count, and "Total" after "Events" a size."""
     if before and before.above and entry.above and entry.above[-1].text.casefold() == "total":
         return before.above[-1].text.casefold() in ("events", "cases") and _siblings(before, entry)
+    if before and before.above and before.above[-1].text.casefold() == "yes":
+        return False
     return part == "size" and not (following and _part(following.above) == "percent")
+
+
+def _continued(whole: dict[tuple[int, int], Entry], entry: Entry) -> Entry | None:
+    """The lone number on its left under the same headings, or else the one above it."""
+    left = _last(whole, row=entry.row)
+    head = left if left and left.above == entry.above else whole.get((entry.row - 1, entry.column))
+    return head if head and head.printed.shape == "bare" else None
 
 
 def _last(whole: dict[tuple[int, int], Entry], row: int = -1, column: int = -1) -> Entry | None:

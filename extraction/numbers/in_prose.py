@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extraction.numbers.arms import Arms, Mention
 from extraction.numbers.printed import Number, Printed, plain, statistics
-from extraction.numbers.sightings import Pair, Sighting
+from extraction.numbers.sightings import ONE_NAMED, Pair, Sighting
 from extraction.numbers.times import TIME, Time, time_in
 from screening.documents.document import Block
 
@@ -48,7 +48,7 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         listed: list[Printed] = []
         for shape in dict.fromkeys(each.shape for each in results):
             alike = [each for each in results if each.shape == shape]
-            in_order = _respectively(alike, text[:end], arms)
+            in_order = _respectively(alike, text[alike[-1].end : end], arms)
             found += [(*in_order, "")] if in_order else _pairs(alike, mentions, text)
             listed += alike if not in_order and _is_listed(alike, sentence, text) else []
         done = start
@@ -56,6 +56,7 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
             opens, closes = min(first.start, second.start), max(first.end, second.end)
             clause = text[done if done <= opens else start : closes if len(found) > 1 else end]
             time = time_in(clause) if time_in(clause) != Time() else time_in(sentence)
+            time = time if time != Time() else Time(baseline=time_in(block.section.rpartition(" / ")[2]).baseline)
             time = replace(time, change="change" in clause.casefold())
             about = replace(seen, labels=(clause,), around=(clause, sentence), time=time)
             one, other = (
@@ -66,13 +67,13 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
     return sightings, pairs
 
 
-def _respectively(alike: list[Printed], text: str, arms: Arms) -> tuple[Printed, Printed] | None:
+def _respectively(alike: list[Printed], rest: str, arms: Arms) -> tuple[Printed, Printed] | None:
     """From "9, 6 and 15 in groups A, B and C, respectively"."""
-    named, found, _ = text[alike[-1].end :].partition("respectively")
-    fits = [arms.fit(name) for name in BETWEEN_NAMES.split(named.strip(", ("))]
-    if not (found and len(fits) == len(alike) > 2):
+    named, found, _ = rest.partition("respectively")
+    names = BETWEEN_NAMES.split(named.strip(", ("))
+    if not (found and len(names) == len(alike) > 2):
         return None
-    sides = [[fit[side] for fit in fits] for side in (0, 1)]
+    sides = [[arms.fit(name)[side] for name in names] for side in (0, 1)]
     if any(side.count(max(side)) > 1 for side in sides):
         return None
     first, second = (alike[side.index(max(side))] for side in sides)
@@ -110,7 +111,7 @@ def _pairs(results: list[Printed], mentions: list[Mention], text: str) -> Iterat
     for one, other in pairwise(results):
         joined = VERSUS.fullmatch(text, one.end, other.start)
         if joined and one is not taken and (joined["clear"] or len(order) == 2):
-            taken, doubt = other, UNNAMED * (len(order) < 2)
+            taken, doubt = other, (UNNAMED, ONE_NAMED, "")[len(order)]
             yield (other, one, doubt) if order == [1, 0] else (one, other, doubt)
 
 

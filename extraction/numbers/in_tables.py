@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from extraction.numbers.arms import FILLER, Arms
+from extraction.numbers.arms import FILLER, INERT, Arms
 from extraction.numbers.entries import Entry, Label
+from extraction.numbers.notes import Notes
 from extraction.numbers.outcomes import ABSENT, GENERAL, UNITS
 from extraction.numbers.printed import Number, plain
-from extraction.numbers.sightings import Pair, Sighting
+from extraction.numbers.sightings import ONE_NAMED, Pair, Sighting
 from extraction.numbers.tables import entries
 from extraction.numbers.times import Time, time_in, without_times
 from extraction.numbers.words import terms
@@ -31,6 +32,7 @@ OUTCOMES = re.compile(
 )
 TWO_KINDS = re.compile(r"\b(?:m|f|(?:fe)?males?|(?:wo)?men|no|left|right|I) ?/ ?(?!total|n\b)\w", re.I)
 MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]*\(n\)", re.I)
+NO_GROUP = re.compile(r"\W*(?:total|overall|all\b|both|whole|(?:t|z|F|d|χ.?)(?:\W+(?:value|test))?\W*$)", re.I)
 # Another label names the arm almost as well.
 CLOSE = 0.08
 
@@ -40,9 +42,15 @@ def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         return [], []
     found = [headed for entry in entries(block, index) if (headed := _as_headed(entry))]
     across, named, doubt = _arm_labels(found, arms)
+    notes = Notes(block)
     sightings = [
-        _sighting(entry, block, index, across, named, _size_in_label(entry, found), arms.timed) for entry in found
+        _with_notes(
+            _sighting(entry, block, index, across, named, _size_in_label(entry, found), arms.timed), entry, block, notes
+        )
+        for entry in found
     ]
+    if len(set(named.values())) == 1 and not doubt:
+        return sightings, list(_by_elimination(sightings, "row" if across else "column"))
     lines: dict[int, tuple[list[Sighting], list[Sighting]]] = defaultdict(lambda: ([], []))
     for entry, sighting in zip(found, sightings, strict=True):
         if sighting.side is not None:
@@ -71,6 +79,34 @@ def _arm_labels(found: list[Entry], arms: Arms) -> tuple[bool, dict[str, int], s
     return across, named, "More than one group in the table could be the arm." * any(len(each) > 1 for each in close)
 
 
+def _by_elimination(sightings: list[Sighting], direction: str) -> Iterator[Pair]:
+    """Where a table names just one of the arms, and has just one other group."""
+    lines: dict[tuple[object, ...], list[Sighting]] = defaultdict(list)
+    for each in sightings:
+        line = next(line for line in each.lines if line[1] == direction)
+        lines[line, each.printed.shape, each.time].append(each)
+    for alike in lines.values():
+        shared = {label for each in alike if each.side is not None for label in each.labels}
+        both = [each for each in alike if not any(map(_is_no_group, set(each.labels) - shared))]
+        if len(both) == 2 and (both[0].side is None) != (both[1].side is None):
+            named, other = sorted(both, key=lambda each: each.side is None)
+            if not terms(" ".join(other.labels)) & INERT:
+                other = replace(other, labels=named.labels, stub=named.stub)
+                yield Pair((other, named) if named.side else (named, other), ONE_NAMED)
+
+
+def _is_no_group(label: str) -> bool:
+    return bool(CONTRAST.search(label) or NO_GROUP.match(label))
+
+
+def _with_notes(sighting: Sighting, entry: Entry, block: Block, notes: Notes) -> Sighting:
+    place = entry.printed.first.place
+    cell = block.cells[place.cell].text if place and place.cell is not None else ""
+    marked, general = (GLOSSED.sub("", text) for text in (notes.on(cell, *sighting.around), notes.general))
+    own = notes.on(cell, *(label.text for label in entry.beside))
+    return replace(sighting, around=(*sighting.around, marked, general, block.text), note=own)
+
+
 def _sighting(
     entry: Entry, block: Block, index: int, across: bool, named: dict[str, int], in_label: Number | None, timed: bool
 ) -> Sighting:
@@ -88,12 +124,7 @@ def _sighting(
             (text for text in nearest if ABSENT.fullmatch(text) or terms(without_times(text)) - UNITS - GENERAL), ""
         ),
         context=f"{block.text}. {entry.corner}",
-        around=(
-            *(label.text for label in (*entry.beside[::-1], *entry.above[::-1])),
-            entry.corner,
-            GLOSSED.sub("", block.footnote),
-            block.text,
-        ),
+        around=(*(label.text for label in (*entry.beside[::-1], *entry.above[::-1])), entry.corner),
         time=_time(tuple(label for label in every if not (timed and label is arm)), block.text),
         size=entry.printed.size or in_label or _size(heads, arm),
         lines=frozenset({(index, "row", entry.row), (index, "column", entry.column)}),

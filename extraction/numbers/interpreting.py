@@ -16,6 +16,7 @@ ROUNDED = "A count comes from a percentage that does not settle it."
 MEDIANS = "Only medians seem to be reported."
 UNNAMED_SPREAD = "The document does not say whether the spread is an SD."
 SMALL_GROUP = "An SD comes from a small group's CI. It assumes that the authors used t, and is larger if they did not."
+MODELLED = "The mean is geometric or adjusted, so its spread may be no SD."
 NO_SD = "No SD is reported, nor anything that gives one."
 
 COUNTS = re.compile(r"\b(?:number|no\.) of (?:patient|participant|subject)|\bn ?\(%\)|% ?\(n\)", re.I)
@@ -111,6 +112,7 @@ def _measured(sighting: Sighting, sizes: list[Number]) -> Arm | None:
             arm.estimates = {"mean": mean, "sd": sd}
         return arm
     arm.values["mean"] = as_printed(printed.first)
+    arm.doubts += [MODELLED] * sighting.is_modelled
     if spread and name in ("sd", ""):
         arm.values["sd"] = as_printed(spread)
         arm.doubts += [UNNAMED_SPREAD] * (not name)

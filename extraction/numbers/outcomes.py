@@ -18,10 +18,18 @@ GENERAL = stems(
     "participant subject change reduction improvement decrease increase difference effect outcome scale test measure "
     "any all occurrence presence amount group terms cause related associated up yes present"
 )
-UNITS = stems("n no sd se sem ci iqr range mg kg g ml l dl cm mm m min h day week year mmol mmhg ng pg μg iu u 95")
+UNITS = stems(
+    "n no sd se sem ci iqr range mg kg g ml l dl cm mm m min h day week year mmol mmhg ng pg μg iu u 95 "
+    "minute hour month sec point unit degree bpm nmol pmol μmol kcal"
+)
 NUMBER_OF = re.compile(r".*\bno(?:\.| of\b| ?\(%)|.*yes ?/ ?no", re.I)
 ABSENT = re.compile(r"\W*(?:no|none|absent|negative)\W*(?:n ?\(%\))?", re.I)
 EITHER = re.compile(r"\bor\b(?! (?:more|less|fewer|higher|lower|greater|above|below|older|younger|worse|better))")
+TREATMENT_END = re.compile(r"\b(?:end of (?:the )?|post[- ]?)(?:treatment|intervention|test)\b", re.I)
+# With one of these, a name is that of another outcome.
+QUALIFIERS = stems(
+    "free mild moderate severe serious major minor early late systolic diastolic left right rest episode"
+)
 GENERAL_WEIGHT = 0.06
 # Sharing less than this of the name is sharing only general words.
 LEAST_RECALL = 0.15
@@ -36,6 +44,7 @@ class Outcome:
         if self.time.baseline and "baseline" not in f"{question.outcome} {question.time_point}".casefold():
             self.time = Time(self.time.days)
         self._wants_change = "change" in f"{question.outcome} {question.time_point}".casefold()
+        self._wants_end = bool(TREATMENT_END.search(f"{question.outcome} {question.time_point}"))
         name = without_times(question.outcome)
         self._glossary = initialisms(name) | glossary
         self._asked = terms(name)
@@ -56,11 +65,17 @@ class Outcome:
             self._fits[key] = self._fit(sighting)
         return self._fits[key]
 
-    def differs_in_parts(self, sighting: Sighting) -> bool:
-        """Whether one is a composite, such as "death or stroke", with a part that the other does not name."""
+    def differs(self, sighting: Sighting) -> bool:
+        """Whether a like name is another outcome's: severe pain, no pain, IL-6 for IL-10, or "death or stroke"."""
         named = self._meant(" ; ".join((*sighting.labels, sighting.context)))
-        unasked = any(not any(map(self._explains, part)) for part in _parts(sighting.stub))
-        return unasked or any(not any(_has(named, term) for term in part) for part in self._parts)
+        unnamed, unasked = self._asked - named, terms(without_times(sighting.stub)) - self._known
+        return bool(
+            (unnamed | unasked) & QUALIFIERS
+            or self._is_negated(sighting)
+            or all(any(map(str.isdigit, left_over)) for left_over in (unnamed, unasked))
+            or any(not any(map(self._explains, part)) for part in _parts(sighting.stub))
+            or any(not any(_has(named, term) for term in part) for part in self._parts)
+        )
 
     def share_in(self, text: str) -> float:
         """How much of the outcome's name a text holds."""
@@ -72,6 +87,8 @@ class Outcome:
             fit = 1 if self.time.meets(time) else -1
         elif self.time.baseline:
             fit = 1 if time.baseline else -1
+        elif self._wants_end and time.stage == 2:
+            fit = -1
         else:
             fit = -2 if time.baseline else 0
         return fit, kind == "binary" or time.change == self._wants_change, time.order
@@ -83,14 +100,16 @@ class Outcome:
         if not sighting.in_table:
             return recall * (2 + SENTENCE_PRECISION) / 3
         precision = 0.7 * self._precision(sighting.stub) + 0.3 * self._precision(" ; ".join(labels))
-        denies = ABSENT.fullmatch(sighting.stub) or (NOT in terms(sighting.stub) and not NUMBER_OF.match(sighting.stub))
-        negated = denies and NOT not in self._asked
         return (
             math.sqrt(max(recall - LEAST_RECALL, 0) / (1 - LEAST_RECALL))
             * (1 + precision)
             / 2
-            * (0.5 if negated else 1)
+            * (0.5 if self._is_negated(sighting) else 1)
         )
+
+    def _is_negated(self, sighting: Sighting) -> bool:
+        denies = ABSENT.fullmatch(sighting.stub) or (NOT in terms(sighting.stub) and not NUMBER_OF.match(sighting.stub))
+        return bool(denies) and NOT not in self._asked
 
     def _precision(self, label: str) -> float:
         written = terms(without_times(label)) - UNITS - GENERAL

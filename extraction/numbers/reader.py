@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from textwrap import shorten
 
 from extraction.numbers.arms import Arms
@@ -22,13 +23,13 @@ ELSEWHERE = re.compile(r"\W*[\d. ]*(?:introduction|background|discussion|referen
 CONVENTION = re.compile(
     r"\b(?:expressed|presented|reported|given|shown|summari[sz]ed) as [^.]{0,80}|± ?(?:S[DE]|standard \w+)", re.I
 )
-NOTE_MARK = re.compile("[ᵃᵇᶜᵈᵉᶠᵍ*†‡§]")
 # Fits run from 0 to 1.
 RELEVANT = 0.3
 ALIKE = 0.04
 LONGEST_NAME = 120
 # Drop-outs seldom leave less than this share of a group.
 SUBGROUP = 0.6
+FEW = 10
 # Counts this small recur by chance.
 COMMON_COUNTS = 10
 
@@ -95,11 +96,12 @@ class Reader:
         """The likeliest first. Among those that name the outcome equally well, time decides, then completeness."""
         found = _merged([each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))])
         best = max((each.fit for each in found if each.telling and not each.mistimed), default=0)
+        largest = nlargest(FEW, (each for each in found if each.fit > best - ALIKE), key=lambda each: each.pair.sizes)
 
         def rank(each: Candidate) -> tuple[object, ...]:
             fit = best if abs(each.fit - best) < ALIKE else each.fit
             whole = len(each.values) == len(FIELDS[kind])
-            subgroup = any(each.is_part_of(other) for other in found if fit == best and other.fit > best - ALIKE)
+            subgroup = any(map(each.is_part_of, largest))
             sound = not each.pair.doubt, each.timeliness[:2], not subgroup
             return not each.mistimed, fit, sound, each.timeliness, whole, each.in_table, each.fit
 
@@ -151,9 +153,9 @@ class Reader:
 
     def _is_excepted(self, sighting: Sighting, said: Value | None) -> bool:
         """Whether a mark on the row points to a note that has the proposed size, in place of the heading's."""
-        marked = NOTE_MARK.search(sighting.stub)
-        other = said and sighting.size and said.number != sighting.size.value and self._is_noted(sighting, said.number)
-        return bool(marked and other and not sighting.printed.size)
+        if not (said and sighting.size) or sighting.printed.size or said.number == sighting.size.value:
+            return False
+        return any(each.value == said.number for each in numbers_in(sighting.note, 0, None))
 
     def _is_noted(self, sighting: Sighting, size: float) -> bool:
         return any(each.value == size for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None))

@@ -18,7 +18,11 @@ SPREADS: dict[Spread, re.Pattern[str]] = {
 }
 MEDIAN, MEAN = re.compile(r"\bmedians?\b", re.I), re.compile(r"\b(?:means?|average)\b", re.I)
 PERCENT = re.compile(r"(?<!\d)(?<!\d )%|percent|proportion|\brates?\b|incidence|prevalence", re.I)
+ADJUSTED = re.compile(r"\b(?:least.squares?|LS|adjusted|marginal|estimated) ?means?\b", re.I)
 LEVEL = re.compile(r"\b(\d\d) ?% ?(?:CI|confidence)", re.I)
+
+
+ONE_NAMED = "Only one of the two arms is named beside these numbers."
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class Sighting:
     size: Number | None = None
     lines: frozenset[tuple[int, str, int]] = frozenset()
     in_table: bool = False
+    note: str = ""  # What a mark on its own row or cell points to.
 
     @property
     def block(self) -> int:
@@ -69,6 +74,12 @@ class Sighting:
     @property
     def is_mean(self) -> bool:
         return any(MEAN.search(text) for text in self._words)
+
+    @property
+    def is_modelled(self) -> bool:
+        """Whether it is a geometric mean, or an adjusted one with a spread that has no name and is likely an SE."""
+        words = " ".join(self._words)
+        return "geometric" in words.casefold() or bool(not self.spread and ADJUSTED.search(words))
 
     @property
     def is_percent(self) -> bool:

@@ -98,13 +98,17 @@ class _Table:
                             cell.column,
                             self._above(cell.column),
                             beside,
-                            cell.text.startswith(("(", "[")),
+                            self._follows(position),
                             self.corner,
                         )
                     )
             elif not cell.column or not (NOTHING.fullmatch(cell.text) or self._is_p(cell.column)):
                 self.stubs = {column: label for column, label in self.stubs.items() if column < cell.column}
                 self.stubs[cell.column] = self._label(position)
+
+    def _follows(self, position: int) -> str:
+        text, before = (self.block.cells[each].text.strip() for each in (position, position - 1))
+        return "spread" if before == "±" or text.startswith("±") else "bracketed" * text.startswith(("(", "["))
 
     def _above(self, column: int) -> tuple[Label, ...]:
         kept = self.header[:-1] if self.later_header and len(self.header) > 1 else self.header

@@ -8,11 +8,12 @@ from extraction.numbers.printed import IN_WORDS, number, plain
 
 DAYS = {"mi": 1 / 1440, "h": 1 / 24, "d": 1, "w": 7, "m": 30.4, "y": 365}
 UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|h|days?|d|w(?:ee)?ks?|w|months?|mos?|mths?|y(?:ea)?rs?|y)"
-AMOUNT = rf"(?:\d{{1,4}}(?:\.\d)?|{IN_WORDS})"
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+AMOUNT = rf"(?:\d{{1,4}}(?:\.\d)?|{IN_WORDS}|{'|'.join(ORDINALS)})"
 TIME = re.compile(
     rf"(?<![\w.])(?<!under )(?<!aged )(?<![<>≤≥])(?<![<>≤≥] )"
-    rf"(?P<amount>{AMOUNT})(?:st|nd|rd|th)?[- ]{{0,2}}(?P<unit>{UNIT})\b(?![- ]old| of age|/)"
-    rf"|(?<![\w/])(?P<named>day|week|wk|month|year|hour)s?[- ]?(?P<ordinal>{AMOUNT})(?![\d%])",
+    rf"(?P<amount>{AMOUNT})(?:st|nd|rd|th)?[- ]{{0,2}}(?:post-?operative )?(?P<unit>{UNIT})\b(?![- ]old| of age|/)"
+    rf"|(?<![\w/])(?P<named>day|week|wk|month|year|hour|(?-i:W|POD))s?[- ]?(?P<ordinal>{AMOUNT})(?![\d%])",
     re.I,
 )
 BEFORE = re.compile(
@@ -22,13 +23,16 @@ BEFORE = re.compile(
     re.I,
 )
 AFTER = re.compile(
-    r"\b(?:after(?: (?:the )?(?:treatment|intervention))?|final|end(?:[- ]?point|line)?|(?P<later>follow[- ]?up)|T[1-9]"
+    r"\b(?:after(?: (?:the )?(?:treatment|intervention))?|final|(?P<later>follow[- ]?up)|(?:T|visit )(?P<visit>[1-9])"
+    r"|end(?:[- ]?point|line| of (?:the )?(?:treatment|intervention|study|trial))?"
     r"|post(?:[- ]?(?:test|treatment|intervention|training|study|exercise))?)\b",
     re.I,
 )
 CHANGE = re.compile(r"\b(?:changes?|differences?|diff|delta|gain|reduction|improvement|decrease|increase)\b|[Δ∆]", re.I)
-# "Falls in the past 3 months" may be asked at any visit.
-RECALLED = re.compile(rf"\b(?:past|last|prior|previous|preceding) {AMOUNT}[- ]{UNIT}\b", re.I)
+# Neither "in the past 3 months" nor "a week before" is time since the start.
+EARLIER = re.compile(
+    rf"\b(?:past|last|prior|previous|preceding) {AMOUNT}[- ]{UNIT}\b|\b{AMOUNT}[- ]?{UNIT}(?= before)", re.I
+)
 # Four weeks are a month, and 52 a year.
 SAME_WITHIN = 0.09
 
@@ -38,11 +42,11 @@ class Time:
     days: tuple[float, ...] = ()
     baseline: bool = False
     change: bool = False
-    stage: int = 0  # 1 after the treatment, 2 at a follow-up.
+    stage: int = 0  # 1 after the treatment, 2 at a follow-up, or a visit's number.
 
     @property
     def order(self) -> tuple[float, int]:
-        return max(self.days, default=0), self.stage
+        return max(self.days, default=math.inf if self.stage > 1 else 0), self.stage
 
     def agrees(self, other: "Time") -> bool:
         return self.baseline == other.baseline and (not (self.days and other.days) or self.meets(other))
@@ -52,9 +56,9 @@ class Time:
 
 
 def time_in(text: str) -> Time:
-    text = RECALLED.sub(" ", plain(text))
+    text = EARLIER.sub(" ", plain(text))
     days = tuple(_days(match) for match in TIME.finditer(text))
-    stage = max((2 if match["later"] else 1 for match in AFTER.finditer(text)), default=0)
+    stage = max((2 if match["later"] else int(match["visit"] or 1) for match in AFTER.finditer(text)), default=0)
     change = bool(CHANGE.search(text))
     baseline = bool(BEFORE.search(text) or days) and not (any(days) or stage or change)
     return Time(days, baseline, change, stage)
@@ -66,4 +70,6 @@ def without_times(text: str) -> str:
 
 def _days(match: re.Match[str]) -> float:
     unit = (match["unit"] or match["named"]).casefold()
-    return number(match["amount"] or match["ordinal"]).value * DAYS.get(unit[:2], DAYS.get(unit[0], 1))
+    amount = (match["amount"] or match["ordinal"]).casefold()
+    count = ORDINALS.index(amount) + 1 if amount in ORDINALS else number(amount).value
+    return count * DAYS.get(unit[:2], DAYS.get(unit[0], 1))

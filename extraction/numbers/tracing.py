@@ -56,7 +56,7 @@ def _printed_together(reader: Reader, kind: OutcomeType, proposal: Values) -> It
     sides = (islice(_printing(reader, kind, proposal, side), MOST_SIGHTINGS) for side in (0, 1))
     for first, second in product(*sides):
         if first is not second and first.lines & second.lines:
-            yield Pair((first, second), _doubt(reader, first, second))
+            yield Pair((first, second), OTHER_ARMS if first.side == 1 or second.side == 0 else UNNAMED)
 
 
 def _printing(reader: Reader, kind: OutcomeType, proposal: Values, side: int) -> Iterator[Sighting]:
@@ -66,13 +66,3 @@ def _printing(reader: Reader, kind: OutcomeType, proposal: Values, side: int) ->
         count = arm.values.get("events") if arm else None
         if each.printed.first.value == said or (count and count.number == said):
             yield each
-
-
-def _doubt(reader: Reader, first: Sighting, second: Sighting) -> str:
-    if first.side == 1 or second.side == 0:
-        return OTHER_ARMS
-    # In a row of two results, one of them an arm's, the other is the other arm's.
-    row = [each for each in reader.sightings if each.lines >= first.lines & second.lines]
-    two = first.in_table and sum(each.printed.shape == first.printed.shape for each in row) == 2
-    named = first.side == 0 or second.side == 1
-    return "" if two and named and first.time == second.time and first.stub == second.stub else UNNAMED

@@ -59,13 +59,12 @@ def _with_unrefuted(chosen: Candidate, proposal: Values) -> Values:
 
 
 def _sizes(reader: Reader, proposal: Values) -> Values:
-    """With no result to show who was analysed, a proposed size stands if it is printed or goes with a count."""
+    """With no result to show who was analysed, nothing refutes a proposed size."""
     values = {}
     for side, name in enumerate(("n1", "n2")):
         sizes = reader.sizes_for(side, proposal)
-        said = [size for size in sizes if name in proposal and size.value == proposal[name].number]
-        if sizes:
-            values[name] = as_printed(said[0] if said and (said[0].place or leads(proposal)) else sizes[0])
+        if fitting := [size for size in sizes if name not in proposal or size.value == proposal[name].number]:
+            values[name] = as_printed(fitting[0])
     return values
 
 

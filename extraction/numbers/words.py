@@ -32,6 +32,7 @@ SAME = {
     **dict.fromkeys(("responders", "responded", "responder"), "response"),
     **dict.fromkeys(("duration", "length"), "time"),
     **{"α": "alpha", "β": "beta", "γ": "gamma"},
+    "freedom": "free",
     "children": "child",
     "plus": "and",
 }
