@@ -8,11 +8,11 @@ from dataclasses import replace
 from extraction.numbers.arms import FILLER, INERT, Arms
 from extraction.numbers.entries import Entry, Label
 from extraction.numbers.notes import Notes
-from extraction.numbers.outcomes import ABSENT, GENERAL, UNITS
+from extraction.numbers.outcomes import ABSENT, naming
 from extraction.numbers.printed import Number, plain
 from extraction.numbers.sightings import ONE_NAMED, Pair, Sighting
 from extraction.numbers.tables import entries
-from extraction.numbers.times import Time, time_in, without_times
+from extraction.numbers.times import Time, time_in
 from extraction.numbers.words import terms
 from screening.documents.document import Block
 
@@ -120,9 +120,7 @@ def _sighting(
         side=named[arm.text] if arm else None,
         arm=arm.text if arm else "",
         labels=labels,
-        stub=next(
-            (text for text in nearest if ABSENT.fullmatch(text) or terms(without_times(text)) - UNITS - GENERAL), ""
-        ),
+        stub=next((text for text in nearest if ABSENT.fullmatch(text) or naming(text)), ""),
         context=f"{block.text}. {entry.corner}",
         around=(*(label.text for label in (*entry.beside[::-1], *entry.above[::-1])), entry.corner),
         time=_time(tuple(label for label in every if not (timed and label is arm)), block.text),

@@ -7,6 +7,7 @@ from collections import Counter
 from rapidfuzz import fuzz
 
 from extraction.numbers.arms import NOT
+from extraction.numbers.printed import plain
 from extraction.numbers.results import OutcomeType, Question
 from extraction.numbers.sightings import Sighting
 from extraction.numbers.times import Time, time_in, without_times
@@ -30,6 +31,8 @@ TREATMENT_END = re.compile(r"\b(?:end of (?:the )?|post[- ]?)(?:treatment|interv
 QUALIFIERS = stems(
     "free mild moderate severe serious major minor early late systolic diastolic left right rest episode"
 )
+# A scale's range, a unit such as "(steps/day)", or a label that is only an amount.
+MEASURES = re.compile(r"\(\d+ ?(?:-|to) ?\d+\)|\([a-z]+/[a-z]+\)|^\d+\.\d+ \w+$")
 GENERAL_WEIGHT = 0.06
 # Sharing less than this of the name is sharing only general words.
 LEAST_RECALL = 0.15
@@ -112,7 +115,7 @@ class Outcome:
         return bool(denies) and NOT not in self._asked
 
     def _precision(self, label: str) -> float:
-        written = terms(without_times(label)) - UNITS - GENERAL
+        written = naming(label)
         return (sum(map(self._explains, written)) + 0.3) / (len(written) + 0.3)
 
     def _meant(self, text: str) -> Terms:
@@ -132,8 +135,13 @@ class Outcome:
         return got / (sum(self._weights.values()) or 1)
 
 
+def naming(label: str) -> Terms:
+    """Those of a label's terms that say what was measured, and not when or in which units."""
+    return terms(without_times(MEASURES.sub(" ", plain(label)))) - UNITS - GENERAL
+
+
 def _parts(name: str) -> list[Terms]:
-    parts = [own for part in EITHER.split(name) if (own := terms(without_times(part)) - UNITS - GENERAL)]
+    parts = [own for part in EITHER.split(name) if (own := naming(part))]
     return parts if len(parts) > 1 else []
 
 
