@@ -14,7 +14,12 @@ class Record:
 
 
 # From `python -m benchmarks.reviews`.
-RECORDS = (Record(target=0.95, reviews=17, runs=85, met=0.941, worst_recall=0.857, read=0.64),)
+RECORDS = (
+    Record(target=0.8, reviews=17, runs=85, met=0.929, worst_recall=0.636, read=0.369),
+    Record(target=0.9, reviews=17, runs=85, met=0.941, worst_recall=0.81, read=0.497),
+    Record(target=0.95, reviews=17, runs=85, met=0.941, worst_recall=0.857, read=0.642),
+    Record(target=0.99, reviews=17, runs=85, met=0.906, worst_recall=0.857, read=0.81),
+)
 
 
 def measured(target: float) -> str:

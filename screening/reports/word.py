@@ -46,6 +46,9 @@ def _add_table(document: Document, table: Table) -> None:
     _caption(document, table.caption)
     rows = [table.head, *table.rows] if table.head else table.rows
     grid = document.add_table(0, len(rows[0]), "Table Grid")
+    needs = [_room_for(column) for column in zip(*rows, strict=True)]
+    for each, need in zip(grid.columns, needs, strict=True):
+        each.width = Inches(WIDEST * need / sum(needs))
     for number, texts in enumerate(rows):
         for column, (cell, text) in enumerate(zip(grid.add_row().cells, texts, strict=True)):
             font = cell.paragraphs[0].add_run(_clean(text)).font
@@ -53,6 +56,12 @@ def _add_table(document: Document, table: Table) -> None:
     if table.head:  # Repeated on each page.
         grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     document.add_paragraph()
+
+
+def _room_for(column: Sequence[str]) -> float:
+    """In characters: its longest word, and some of its longest cell."""
+    word = max((len(word) for text in column for word in text.split()), default=0)
+    return 3 + min(word, 20) + min(max(map(len, column)), 150) / 4
 
 
 def _add_picture(document: Document, picture: Picture) -> None:
