@@ -18,7 +18,7 @@ def sampled_cut(review: Review, rules: Rules) -> float | None:
     cut = threshold.sampled(scores, rules.target, rules.sample_share)
     if cut is not None and review.passed.any():
         # That threshold counts on every include above it being found. Those passed on are not, so fewer may be missed.
-        allowed = misses_allowed(int(review.included.sum()), rules.target)
+        allowed = misses_allowed(int(review.found.sum()), rules.target)
         ranks = range(1, len(scores) + 1)
         rank = bisect_left(ranks, True, key=lambda rank: threshold.missed_below(rank, rules.sample_share) > allowed)
         cut = min(cut, float(scores[rank - 1])) if rank else None
@@ -27,7 +27,7 @@ def sampled_cut(review: Review, rules: Rules) -> float | None:
 
 def recall_at_least(review: Review, rules: Rules, cut: float) -> float:
     """The 95% lower bound on recall once everything from the cut upwards has been read or passed on."""
-    scores, found = _sampled_scores(review, rules), int(review.included.sum())
+    scores, found = _sampled_scores(review, rules), int(review.found.sum())
     if review.passed.any():
         return found / (found + threshold.missed_below(int((scores < cut).sum()) + 1, rules.sample_share))
     # The bound comes in steps, and may round to just under the target.

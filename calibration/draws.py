@@ -61,7 +61,7 @@ def settled_run(draws: Draws, review: Review) -> dict[str, Ints]:
     """The unbroken run of settled draws, as the arguments of `audit.missed_at_most`."""
     waits = np.append(np.isin(draws.label, [Label.UNREAD, Label.UNSETTLED]), True)
     run = np.arange(waits.argmax())
-    stays = np.sort(draws.stayed[review.included])
+    stays = np.sort(draws.stayed[review.found])
     return {
         "was_include": draws.label[run] != Label.EXCLUDE,  # One passed on unread counts against the audit.
         "pool_size": draws.pool_size[run],

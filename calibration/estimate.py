@@ -39,7 +39,7 @@ def estimate(places: Places, review: Review, no_abstract: Bools) -> tuple[Floats
         most = tail.missed_at_most(_tallies(places, review, left, p, reading), int(places.counts.sum()))
     pull = (p * (1 - p)) @ inputs[left]
     spread = np.sqrt(pull @ np.linalg.solve(line.precision, pull)) / max(gained[-1], 1e-9)
-    forecast = Forecast(fitted, reading, review.included.sum() + gained, gained[-1] - gained, most, float(spread))
+    forecast = Forecast(fitted, reading, review.found.sum() + gained, gained[-1] - gained, most, float(spread))
     odds[seen] = _left_out(inputs[seen], label, line)
     return expit(odds) if fitted else np.full(len(odds), np.nan), forecast
 

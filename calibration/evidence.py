@@ -13,7 +13,7 @@ from calibration.triage import Triage
 
 
 def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, draws: Draws) -> Evidence:
-    found, left = int(review.included.sum()), int(forecast.reading[-1])
+    found, left = int(review.found.sum()), int(forecast.reading[-1])
     estimated = forecast.fitted
     required = triaged.required | undone(draws, review) if rules.stop == "audit" else triaged.required
     planned = required | (triaged.lane == Lane.BELOW.value) | calibration_sample(review, rules)

@@ -28,7 +28,7 @@ class Evidence:
     """Whether the stage can be finished, by the kind of evidence that the rules name."""
 
     kind: Stop
-    found: int  # Includes that a person confirmed.
+    found: int  # Includes that a person confirmed here, one by one.
     recall: float | None  # The estimate of recall so far.
     lower: float | None  # The lower bound on recall so far, by this kind of evidence.
     supports: bool  # The bound reaches the target.

@@ -23,7 +23,7 @@ def outlook(fit: Fit, target: float) -> Outlook:
 
     rated = ~np.isnan(p)
     above, dropped = triaged.ai_includes & rated, review.unread & ~triaged.ai_includes & rated
-    kept = review.included.sum() + p[(review.unread & above) | (review.unsettled & rated)].sum()
+    kept = review.found.sum() + p[(review.unread & above) | (review.unsettled & rated)].sum()
     missed = p[dropped].sum()
     fewest, most = (missed_quantile(level, missed, fit.forecast.spread) for level in (RISK, 1 - RISK))
     eligible = np.where(review.settled, review.included, p)[above]

@@ -34,7 +34,7 @@ class Review:
     unscorable: Bools  # The LLM was asked and gave no usable answer.
     agents_include: Bools  # The LLM agents' decision; meaningless where they gave no rating.
     agents_rating: Ints  # From 0 (Low) to 3 (Very High); -1 where they gave none.
-    imported: Bools  # The label came from another tool: it trains the model, but is no evidence for stopping.
+    imported: Bools  # Decided in another tool or in bulk: it trains the model, but is no evidence for stopping.
     shift: int = 0  # How far the ids have moved since the review began, as they do when it changes databases.
 
     @property
@@ -57,6 +57,11 @@ class Review:
     @property
     def included(self) -> Bools:
         return np.equal(self.label, Label.INCLUDE.value)
+
+    @property
+    def found(self) -> Bools:
+        """The includes that a bound may count on."""
+        return self.included & ~self.imported
 
     @property
     def passed(self) -> Bools:

@@ -78,5 +78,5 @@ def _provisional(review: Review, probability: Floats, target: float) -> float | 
     """Set on all records, so that it does not climb as they are read, but lower if fewer were found than expected."""
     if np.isnan(probability).all():
         return None
-    on_unread = thresholds.provisional(probability[review.unread], target, int(review.included.sum()))
+    on_unread = thresholds.provisional(probability[review.unread], target, int(review.found.sum()))
     return min(thresholds.provisional(probability, target), on_unread)

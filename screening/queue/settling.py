@@ -57,12 +57,15 @@ def settle(ids: Collection[int]) -> bool:
         changes = list(_changes(ordered[start : start + CHUNK]))
         for stage in Stage:
             _write(stage, [(status, latest, pk) for pk, at, _, status, latest in changes if at == stage])
-        # The evidence counts on its includes, and on no record being open again.
-        unsettling |= any(
-            stage == Stage.ABSTRACT and status != Status.INCLUDE and (status != Status.EXCLUDE or was == Status.INCLUDE)
-            for _, stage, was, status, _ in changes
-        )
+        unsettling |= any(stage == Stage.ABSTRACT and _unsettles(was, status) for _, stage, was, status, _ in changes)
     return unsettling
+
+
+def _unsettles(was: str, status: str) -> bool:
+    """The evidence counts on its includes, on there being no other among the excluded, and on none being open again."""
+    if status == Status.INCLUDE:
+        return was in (Status.UNREAD, Status.EXCLUDE)
+    return status != Status.EXCLUDE or was == Status.INCLUDE
 
 
 def _changes(ids: Collection[int]) -> Iterator[tuple[int, str, str, str, int | None]]:

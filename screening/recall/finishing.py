@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from calibration import storage
@@ -17,6 +18,8 @@ from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
 
 CHUNK = 500
+UNREAD = Q(status=Status.UNREAD)
+RETURNABLE = Q(status=Status.PASSED, text_decision=None)  # One with a full-text decision stays at full text.
 
 
 class NotNow(Exception):
@@ -40,7 +43,7 @@ def statement(now: Standing, passing: int) -> str:
     opening = "Screening met its recall target." if now.can_finish else "Screening ended short of its recall target."
     parts = [
         f"{opening} {now.reason}",
-        f"People read {tally.read:,} of {counted(tally.total, 'record')}.",
+        f"People read {tally.read - now.unvouched:,} of {counted(tally.total, 'record')}.",
         f"The AI excluded {tally.unread - passing:,} unread.",
     ]
     if now.evidence and now.evidence.supports and not now.can_finish and not now.rests_on_stale_scores:
@@ -70,7 +73,9 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
         raise NotNow(cause)
     if not now.can_finish and not explanation:
         raise NotNow("The evidence does not support the target. To finish all the same, say why.")
-    passed = [] if now.can_finish else to_pass_on(fit)
+    # A record can be unread again after someone has judged its full text, and the AI must not exclude that.
+    judged = Record.objects.of(member.project).filter(UNREAD).exclude(text_decision=None)
+    passed = sorted({*judged.values_list("pk", flat=True), *([] if now.can_finish else to_pass_on(fit))})
     ended = Finish.objects.create(
         project=member.project,
         lead=member.user,
@@ -81,7 +86,7 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
         fit=storage.to_bytes(fit),
         passed=passed,
     )
-    _move(member.project, passed, Status.UNREAD, Status.PASSED)
+    _move(member.project, passed, UNREAD, Status.PASSED)
     Project.objects.filter(pk=member.project_id).update(second_votes_only=False)
     log(member, f"Finished screening. {ended.statement}")
     return ended
@@ -91,7 +96,7 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
 def reopen(project: Project, actor: User, cause: str = "") -> None:
     if ended := project.finishes.filter(reopened_at=None).defer("fit").first():
         project.finishes.filter(pk=ended.pk).update(reopened_at=timezone.now())
-        _move(project, ended.passed, Status.PASSED, Status.UNREAD)
+        _move(project, ended.passed, RETURNABLE, Status.UNREAD)
         text = f"Screening reopened, as {cause}." if cause else "Reopened screening."
         Event.objects.create(project=project, actor=actor, text=text)
 
@@ -99,14 +104,14 @@ def reopen(project: Project, actor: User, cause: str = "") -> None:
 @transaction.atomic
 def pass_on(member: Member) -> None:
     ids = unread_in(_settled(member.project)[1], Lane.CONFIRM)
-    _move(member.project, ids, Status.UNREAD, Status.PASSED)
+    _move(member.project, ids, UNREAD, Status.PASSED)
     log(member, f"Passed {counted(len(ids), 'confident include')} on to full text unread.")
 
 
 @transaction.atomic
 def take_back(member: Member) -> None:
     reopen(member.project, member.user, "records passed on were taken back")
-    count = Record.objects.of(member.project).filter(status=Status.PASSED).update(status=Status.UNREAD)
+    count = Record.objects.of(member.project).filter(RETURNABLE).update(status=Status.UNREAD)
     request_refit(member.project)
     log(member, f"Took {counted(count, 'record')} back from full text into the queue.")
 
@@ -124,7 +129,7 @@ def _settled(project: Project) -> tuple[Standing, Fit]:
     return now, now.fit
 
 
-def _move(project: Project, ids: Sequence[int], old: Status, new: Status) -> None:
+def _move(project: Project, ids: Sequence[int], old: Q, new: Status) -> None:
     for start in range(0, len(ids), CHUNK):
-        Record.objects.filter(pk__in=ids[start : start + CHUNK], status=old).update(status=new)
+        Record.objects.filter(old, pk__in=ids[start : start + CHUNK]).update(status=new)
     request_refit(project)

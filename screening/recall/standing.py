@@ -49,17 +49,26 @@ class Standing:
         return bool(self.evidence and self.evidence.can_finish and not self.rests_on_stale_scores)
 
     @property
+    def unvouched(self) -> int:
+        """Records decided in bulk or in another tool."""
+        return int((self.fit.review.imported & self.fit.review.settled).sum()) if self.fit else 0
+
+    @property
     def reason(self) -> str:
-        """What the evidence says about the target."""
+        """What the evidence says about the target, and what it is silent on."""
         if self.fit is None:
             return "The records are being ranked."
-        evidence, target = self.fit.evidence, percent(self.fit.rules.target)
+        aside = f" That leaves out {counted(self.unvouched, 'record')} decided in bulk or in another tool."
+        return self._verdict(self.fit) + aside * bool(self.unvouched)
+
+    def _verdict(self, fit: Fit) -> str:
+        evidence, target = fit.evidence, percent(fit.rules.target)
         kind = Project.Stop(evidence.kind).label
         if not self.tally.unread and evidence.can_finish:
-            return f"No record is left unread, so none is excluded by the AI and the {target} target is met."
+            return f"No record is left undecided, so the AI excludes none and the {target} target is met."
         if self.rests_on_stale_scores:
             return f"The sampled threshold no longer counts, as {self.stale} since the LLM scored the records."
-        if self.fit.rules.target == 1:
+        if fit.rules.target == 1:
             return "No evidence can show that not one include is left, so a target of 100% means reading every record."
         if not evidence.found:
             return "No include has been found yet, so there is nothing to judge recall by."

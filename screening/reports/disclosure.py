@@ -37,7 +37,7 @@ def disclosure(project: Project) -> list[Part]:
     assessments = list(_assessments(project))
     current = current_run(project)
     if not current and not assessments:
-        return [*parts, Paragraph("No record was sent to a large language model.")]
+        return [*parts, Paragraph("No large language model was used in screening.")]
     parts += [_run(run, used=run == current) for run in project.runs.order_by("started_at")]
     return [*parts, *assessments, *(_prompts(current) if current else ())]
 

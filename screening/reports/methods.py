@@ -5,8 +5,9 @@ from importlib.metadata import version
 
 from django.db.models import Count, Q
 
-from screening.models import Decision, Finish, Member, Mode, Pair, Project, Stage, Status, Upload
+from screening.models import Answer, Decision, Finish, Member, Mode, Pair, Project, Stage, Status, Upload
 from screening.projects.agreement import agreements
+from screening.projects.progress import tally
 from screening.queue.settling import KEPT
 from screening.reports.flow import Flow
 from screening.reports.parts import Paragraph, Part
@@ -18,14 +19,18 @@ TOOL = f"Recallibrate {version('recallibrate')}"
 
 def methods(member: Member, flow: Flow, finish: Finish | None) -> list[Part]:
     project = member.project
+    scores = Answer.objects.filter(run__project=project).exclude(probability=None)
+    with_llm = scores.filter(created_at__lt=finish.created_at).exists() if finish else scores.exists()
     screening = [
         f"Titles and abstracts were screened in {TOOL}, which ranked the records with a model that learned from each "
-        f"decision{', and with the scores of a large language model (LLM)' if project.runs.exists() else ''}.",
+        f"decision{', and with the scores of a large language model (LLM)' if with_llm else ''}.",
         *_who_decided(member, Stage.ABSTRACT, "record"),
         finish.statement if finish else "Screening is not finished, so the AI has excluded nothing.",
     ]
     if finish and finish.explanation:
         screening.append(f"The reason for ending early was: “{finish.explanation}”")
+    if finish and (later := tally(project).exclude - finish.evidence["exclude"]) > 0:
+        screening.append(f"Afterwards, people excluded {later:,} more.")
     paragraphs = [_searches(project, flow), screening, _full_text(member, flow)]
     return [Paragraph(" ".join(sentences)) for sentences in paragraphs if sentences]
 

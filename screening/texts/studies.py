@@ -1,4 +1,4 @@
-"""Reports of one study. A link on a duplicate counts for the record that stands for it, unless that has its own."""
+"""Reports of one study. A link on a duplicate counts for the record that stands for it."""
 
 from collections import Counter
 
@@ -11,9 +11,16 @@ from screening.projects.changes import log
 def study_numbers(project: Project) -> dict[int, int]:
     """The study of each record that shares one. Any other record is a study of its own."""
     linked = Record.objects.filter(study__in=project.studies.all(), upload__state=Upload.State.IMPORTED)
-    rows = linked.values_list("duplicate_of", "pk", "study")
-    # Newest first, as the record that stands for a group is its oldest.
-    studies = {kept or pk: study for kept, pk, study in sorted(rows, key=lambda row: -row[1])}
+    studies: dict[int, int] = {}
+    joined: dict[int, int] = {}  # Two studies that share a record are one.
+
+    def final(study: int) -> int:
+        return final(joined[study]) if study in joined else study
+
+    for kept, pk, study in sorted(linked.values_list("duplicate_of", "pk", "study"), key=lambda row: row[1]):
+        if (other := final(studies.setdefault(kept or pk, study))) != final(study):
+            joined[final(study)] = other
+    studies = {record: final(study) for record, study in studies.items()}
     sizes = Counter(studies.values())
     return {record: study for record, study in studies.items() if sizes[study] > 1}
 

@@ -109,3 +109,10 @@ def test_a_stored_fit_carries_on_as_the_fit_itself_would(midway):
     stored = storage.from_bytes(storage.to_bytes(midway))
     after = [relabelled(fit, midway.queue[:3], Label.EXCLUDE) for fit in (midway, stored)]
     assert storage.to_bytes(after[0]) == storage.to_bytes(after[1])
+
+
+def test_imported_includes_do_not_raise_the_bound(midway):
+    imported = np.isin(np.arange(len(TRUTH)), midway.queue[-40:])
+    evidence = relabelled(midway, imported, Label.INCLUDE, imported=imported).evidence
+    assert evidence.found == midway.evidence.found
+    assert evidence.lower <= midway.evidence.lower + 0.05

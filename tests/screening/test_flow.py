@@ -125,3 +125,14 @@ def test_an_update_counts_only_what_the_previous_version_did_not_have(lead, earl
     assert (flow.identified, flow.duplicates, flow.screened) == (6, 2, 4)
     assert (flow.previous_studies, flow.included_studies, flow.total_studies) == (2, 1, 3)
     assert (flow.previous_reports, flow.included_reports, flow.total_reports) == (2, 2, 4)
+
+
+def test_merging_a_report_of_each_makes_two_studies_one(lead, few):
+    for record in few[:4]:
+        lead.decide(record, "include")
+        at_text(lead, record, "include")
+    link(lead.member, few[0], few[2])
+    link(lead.member, few[1], few[3])
+    judge(lead.member, (few[0], few[1]), same=True)
+    flow = flow_of(lead.project)
+    assert (flow.total_studies, flow.total_reports) == (1, 3)

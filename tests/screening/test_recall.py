@@ -8,6 +8,7 @@ from screening.projects.changes import create_project
 from screening.templatetags.figures import at_least, percent
 from tests.llm import scripted
 from tests.screening.team import QUESTION, STUDIES, Person, eligible, ris, work
+from tests.screening.test_flow import at_text
 
 ELIGIBLE_TEXTS = [(reference.title, reference.abstract) for reference, reason in STUDIES if not reason]
 
@@ -185,3 +186,38 @@ def test_shares_are_never_rounded_to_what_they_do_not_reach():
         ">99.9%",
         "–",
     ]
+
+
+@pytest.mark.parametrize("status", ["unread", "exclude"])
+def test_an_include_among_the_excluded_reopens_screening(lead, finished, status):
+    lead.decide(Record.objects.filter(status=status).first().pk, "include")
+    assert not decisions(lead)["exclude", "AI"]
+
+
+@pytest.mark.parametrize("step", ["reopen", "take-back"])
+def test_a_study_included_at_full_text_stays_included_when_screening_reopens(lead, few, step):
+    lead.post("finish", explanation="Out of time")
+    at_text(lead, few[0], "include")
+    lead.post(step)
+    assert [record.pk for record in Record.objects.included(lead.project)] == few[:1]
+    assert decisions(lead)["unread", ""] == len(few) - 1
+
+
+def test_the_ai_never_excludes_a_record_whose_full_text_was_judged(lead, finished):
+    record = Record.objects.filter(status="unread").first().pk
+    lead.decide(record, "include")
+    at_text(lead, record, "include")
+    lead.undo()
+    work()
+    lead.post("finish", explanation="If it is needed")
+    assert Finish.objects.count() == 2
+    assert Record.objects.included(lead.project).get().pk == record
+
+
+def test_bulk_decisions_are_neither_called_read_nor_covered_by_the_target(lead, few):
+    lead.bulk("exclude:Wrong outcome", few)
+    work()
+    lead.post("finish")
+    statement = Finish.objects.get().statement
+    assert "leaves out 12 records decided in bulk" in statement
+    assert "People read 0 of 12" in statement

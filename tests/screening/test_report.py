@@ -40,7 +40,7 @@ def test_the_methods_tell_how_each_record_was_really_decided(lead, reviewer, few
     assert "A lead reviewer ruled on 1 record" in page
     assert "67% between Lead and Reviewer (3 records, Cohen&#x27;s κ 0.40)" in page
     assert "DRAFT: a decision is still to come on 9 of the records" in page
-    assert "No record was sent to a large language model" in page
+    assert "No large language model was used in screening" in page
 
 
 def test_a_finished_review_states_its_evidence_its_llm_and_its_excluded_reports(lead, records, endpoint):
@@ -80,3 +80,11 @@ def test_anyones_words_stay_words(lead, few):
 @pytest.mark.parametrize(("extension", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_the_diagram_downloads(lead, few, extension, start):
     assert lead.get("flow-diagram", extension, download="").content.startswith(start)
+
+
+def test_an_llm_that_ran_after_screening_is_not_credited_with_the_ranking(lead, few, endpoint):
+    lead.post("finish", explanation="Out of time")
+    lead.start_run(endpoint)
+    assert "with the scores of a large language model" not in lead.text("report")
+    lead.post("reopen")
+    assert "with the scores of a large language model" in lead.text("report")
