@@ -17,6 +17,7 @@ from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, 
 from screening.archive.tables import Table, declarations, tables
 from screening.jobs.requests import ACTIVE, unfinished
 from screening.models import Decision, Job, Member, Project, Record, Stage, Upload, User
+from screening.models.decisions import DecisionQuerySet
 from screening.projects.progress import standing_finish
 from screening.queue.blinding import visible
 from screening.queue.settling import KEPT
@@ -41,7 +42,7 @@ def obstacle(member: Member) -> str:
     return " ".join(app.obstacle(member) for app in declarations() if hasattr(app, "obstacle")).strip()
 
 
-def _still_open(project: Project, secret: QuerySet[Decision]) -> QuerySet[Decision]:
+def _still_open(project: Project, secret: DecisionQuerySet) -> QuerySet[Decision]:
     """Votes that no second will ever follow are left out, as they would stand in the way for good."""
     team = project.members.filter(user__is_active=True).values("user")
     votes = secret.made().filter(Q(undo=None) | Q(reviewer__in=team)).alias(kept=KEPT)

@@ -141,7 +141,8 @@ class Record(models.Model):
     def __str__(self) -> str:
         return self.title or "(No title)"
 
-    def get_status_display(self) -> str:
+    @property
+    def discreet_status(self) -> str:
         """For any reader: it does not say why a record is not settled, which could give a vote away."""
         return "Not settled yet" if self.status in (Status.PENDING, *DISPUTED) else Status(self.status).label
 
