@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Count, Sum
+from django.db.models import Count
 
 from screening.models import Finish, Mode, Project, Record, Stage, Status, Upload
 
@@ -41,10 +41,9 @@ class Tally:
 
 
 def tally(project: Project) -> Tally:
-    uploads = project.uploads.filter(state=Upload.State.IMPORTED)
-    imported = uploads.aggregate(records=Sum("record_count", default=0))["records"]
-    counts = dict(Record.objects.imported(project).not_unread().values_list("status").annotate(Count("pk")))
-    return Tally(imported - counts.get(Status.DUPLICATE, 0), **counts)
+    sizes = dict(Upload.objects.filter(project=project, state=Upload.State.IMPORTED).values_list("pk", "record_count"))
+    counts = dict(Record.objects.filter(upload__in=sizes).not_unread().values_list("status").annotate(Count("pk")))
+    return Tally(sum(sizes.values()) - counts.get(Status.DUPLICATE, 0), **counts)
 
 
 def text_tally(project: Project) -> Tally:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from screening.models import Hold, Member, Mode, Record, Status, StoredFit, Upload
@@ -12,6 +12,7 @@ from screening.queue.entries import LANES, SECOND_VOTE, Entry
 
 HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
+RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
 LOOKAHEAD = 20
 
 
@@ -49,17 +50,22 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
             break
         elif entry.record not in hand and hold(member, entry):
             new.append(entry)
-    project.holds.filter(reviewer=member.user_id, record__in=kept).update(until=now + HOLD)
+    if ageing := [hold.pk for hold in holds if hold.record_id in kept and hold.until < now + HOLD - RENEWAL]:
+        Hold.objects.filter(pk__in=ageing).update(until=now + HOLD)
     return Deal(new, [record for record in hand if record not in kept])
 
 
 def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
     """Claim a record, unless someone else holds it. The unique row decides a race."""
     now = timezone.now()
-    Hold.objects.filter(record=entry.record, until__lte=now).delete()
-    mine = {"project_id": member.project_id, "reviewer_id": member.user_id, "entry": entry, "returned": returned}
-    held, _ = Hold.objects.get_or_create(record_id=entry.record, defaults=mine | {"until": now + HOLD})
-    return held.reviewer_id == member.user_id
+    mine = {"reviewer_id": member.user_id, "entry": entry, "returned": returned, "until": now + HOLD}
+    try:
+        with transaction.atomic():
+            Hold.objects.create(project_id=member.project_id, record_id=entry.record, **mine)
+    except IntegrityError:
+        held = Hold.objects.filter(record=entry.record)
+        return bool(held.filter(until__lte=now).update(**mine)) or held.filter(reviewer=member.user_id).exists()
+    return True
 
 
 def _second_votes(member: Member, *, but: Collection[int]) -> Iterator[Entry]:
