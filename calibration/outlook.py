@@ -26,6 +26,7 @@ def outlook(fit: Fit, target: float) -> Outlook:
     kept = review.found.sum() + p[(review.unread & above) | (review.unsettled & rated)].sum()
     missed = p[dropped].sum()
     fewest, most = (missed_quantile(level, missed, fit.forecast.spread) for level in (RISK, 1 - RISK))
+    most = np.minimum(most, fit.forecast.most_missed[0])  # The bound on all the unread holds for some of them too.
     eligible = np.where(review.settled, review.included, p)[above]
     return Outlook(
         target=target,

@@ -116,3 +116,8 @@ def test_imported_includes_do_not_raise_the_bound(midway):
     evidence = relabelled(midway, imported, Label.INCLUDE, imported=imported).evidence
     assert evidence.found == midway.evidence.found
     assert evidence.lower <= midway.evidence.lower + 0.05
+
+
+def test_the_sliders_interval_does_not_contradict_the_bound(done):
+    ahead = outlook(done, done.rules.target)
+    assert ahead.recall_low >= min(done.evidence.lower, ahead.recall) - 1e-9
