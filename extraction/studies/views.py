@@ -12,7 +12,7 @@ from extraction.studies.paper import paper
 from screening.models import Member
 from screening.projects.access import for_leads, for_members, page
 from screening.queue.deciding import Refused
-from screening.texts.file_views import FILE_POLICY
+from screening.texts.file_views import file_response
 from screening.validation import cleaned
 
 
@@ -104,14 +104,6 @@ def remove_article(request: HttpRequest, member: Member, article_id: int) -> Htt
 
 @for_members
 def article_file(request: HttpRequest, member: Member, article_id: int) -> FileResponse:
-    """Only a PDF is shown in the browser: XML could hold a script."""
     read = member.project.articles.defer("content").exclude(characters=None)
     article = get_object_or_404(read, pk=article_id)
-    if not article.file.storage.exists(article.file.name):
-        raise Http404
-    kind = "application/pdf" if article.is_pdf else "application/octet-stream"
-    response = FileResponse(
-        article.file.open(), as_attachment=not article.is_pdf, filename=article.name, content_type=kind
-    )
-    response["Content-Security-Policy"] = FILE_POLICY
-    return response
+    return file_response(article.file, article.name, is_pdf=article.is_pdf)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from screening.jobs.requests import unfinished
-from screening.models import Finish, Job, Member, Record, StoredFit
+from screening.models import Job, Member, Record, StoredFit
 from screening.projects.access import for_members, page
 from screening.projects.progress import standing_finish
 from screening.queue import deciding
@@ -54,7 +54,7 @@ def undo(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _deal(member: Member, **held: list[int]) -> Deal:
-    closed = member.project.archived or Finish.objects.filter(project=member.project_id, reopened_at=None).exists()
+    closed = member.project.archived or standing_finish(member.project)
     return Deal([], held.get("hand", [])) if closed else deal(member, **held)
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django import forms
 from django.contrib import messages
+from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -79,14 +80,18 @@ def remove(request: HttpRequest, member: Member, text_id: int) -> HttpResponse:
 
 @for_members
 def download(request: HttpRequest, member: Member, text_id: int) -> FileResponse:
-    """Only a PDF is shown in the browser: XML could hold a script."""
     text = get_object_or_404(member.project.texts.defer("content"), pk=text_id, state=FullText.State.READ)
-    if not text.file.storage.exists(text.file.name):
+    return file_response(text.file, text.name, is_pdf=text.is_pdf)
+
+
+def file_response(file: FieldFile, name: str, *, is_pdf: bool) -> FileResponse:
+    """Only a PDF is shown in the browser: XML could hold a script."""
+    if not file.name or not file.storage.exists(file.name):
         raise Http404
     return FileResponse(
-        text.file.open(),
-        as_attachment=not text.is_pdf,
-        filename=text.name,
-        content_type="application/pdf" if text.is_pdf else "application/octet-stream",
+        file.open(),
+        as_attachment=not is_pdf,
+        filename=name,
+        content_type="application/pdf" if is_pdf else "application/octet-stream",
         headers={"Content-Security-Policy": FILE_POLICY, "X-Content-Type-Options": "nosniff"},
     )
