@@ -1,0 +1,62 @@
+"""Any number of records with a real vocabulary, made from a folder of reviews.
+
+Each review is a folder with records.csv (title, abstract, label) and criteria.txt. The largest gives the criteria and
+the includes; all the others' records are excludes, as in a search that is far too wide.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from recallibrate.commands.convert import written
+from screening.references.reference import Reference
+
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    criteria: str
+    titles: list[str]
+    abstracts: list[str]
+    labels: list[bool]
+
+    def write(self, path: Path) -> Path:
+        """In the format that the path's extension names."""
+        with path.open("wb") as file:
+            if path.suffix == ".csv":  # Without the empty columns that an export has.
+                pd.DataFrame({"title": self.titles, "abstract": self.abstracts}).to_csv(file, index=False)
+            else:
+                file.writelines(written(lambda: map(Reference, self.titles, self.abstracts), path.suffix[1:]))
+        return path
+
+
+def corpus(folder: Path, count: int, seed: int = 0) -> Corpus:
+    """Each record mixes the title words and the sentences of real ones with its review and label, so few are twins."""
+    reviews = {path.parent: pd.read_csv(path).dropna(subset="title") for path in sorted(folder.glob("*/records.csv"))}
+    if not reviews:
+        raise SystemExit(f"{folder} holds no folder with a records.csv")
+    main = max(reviews, key=lambda review: len(reviews[review]))
+    real = pd.concat(
+        table.assign(review=review, label=table.label * (review == main)) for review, table in reviews.items()
+    )
+    chance, made = np.random.default_rng(seed), []
+    groups = [group for _, group in real.groupby(["review", "label"])]
+    for group, size in zip(groups, chance.multinomial(count, [len(each) / len(real) for each in groups]), strict=True):
+        titles = _mixed([title.split() for title in group.title], size, chance, least=8)
+        abstracts = _mixed(
+            [SENTENCE_END.split(text) if text else [] for text in group.abstract.fillna("")], size, chance
+        )
+        made += [(*texts, bool(group.label.iloc[0])) for texts in zip(titles, abstracts, strict=True)]
+    columns = zip(*(made[at] for at in chance.permutation(count)), strict=True)
+    return Corpus((main / "criteria.txt").read_text(encoding="utf-8"), *map(list, columns))
+
+
+def _mixed(texts: list[list[str]], count: int, chance: np.random.Generator, least: int = 0) -> list[str]:
+    """New texts as long as the real ones, of pieces drawn from them all."""
+    pieces = np.array([piece for text in texts for piece in text], object)
+    lengths = chance.choice([max(len(text), least) for text in texts], count)
+    return [" ".join(pieces[chance.integers(len(pieces), size=length)]) for length in lengths]
