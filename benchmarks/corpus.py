@@ -1,7 +1,7 @@
 """Any number of records with a real vocabulary, made from a folder of reviews.
 
-Each review is a folder with records.csv (title, abstract, label) and criteria.txt. The largest gives the criteria and
-the includes; all the others' records are excludes, as in a search that is far too wide.
+Each review is a folder with records.csv (title, abstract, label) and criteria.txt. The one with most includes gives
+the criteria and the includes; the others' records are all excludes, as in a search that is far too wide.
 """
 
 import re
@@ -39,7 +39,7 @@ def corpus(folder: Path, count: int, seed: int = 0) -> Corpus:
     reviews = {path.parent: pd.read_csv(path).dropna(subset="title") for path in sorted(folder.glob("*/records.csv"))}
     if not reviews:
         raise SystemExit(f"{folder} holds no folder with a records.csv")
-    main = max(reviews, key=lambda review: len(reviews[review]))
+    main = max(reviews, key=lambda review: reviews[review].label.sum())
     real = pd.concat(
         table.assign(review=review, label=table.label * (review == main)) for review, table in reviews.items()
     )
