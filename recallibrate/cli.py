@@ -7,6 +7,9 @@ from importlib import import_module
 COMMANDS = {
     "serve": "run the site",
     "demo": "open a small invented review, part screened",
+    "web": "run the web server of a site on PostgreSQL and Redis",
+    "worker": "run the jobs of a site on PostgreSQL and Redis",
+    "sweep": "give back the jobs of workers that have died",
     "admin": "make an account a site admin, and print a link that sets its password",
     "convert": "rewrite a reference file as JSON Lines, RIS, CSV or a workbook",
     "dedupe": "find the duplicates in one or more reference files",

@@ -13,10 +13,10 @@ from multiprocessing.process import BaseProcess
 
 import waitress
 from django.conf import settings
-from django.core.management import call_command
 from django.urls import get_resolver
 from filelock import FileLock, Timeout
 
+from recallibrate import schema
 from recallibrate.cli import CommandError
 from recallibrate.worker import work_for_parent
 from recallibrate.wsgi import application
@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 # Refits have a process to themselves, so that neither an import nor an LLM run delays one.
 WORKERS = [("fit",), ("files", "llm")]
+THREADS = 8
 FIRST_PORT = 8000
 MAX_REQUEST_BYTES = 2 * 10**9
 
@@ -36,12 +37,12 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         lock = FileLock(settings.DATA / "serve.lock").acquire(timeout=0)
     except Timeout:
         raise CommandError(f"a site is already running on the data in {settings.DATA}") from None
-    with lock, _listen(port) as listener:
-        call_command("migrate", verbosity=0)
+    with lock, listen(port) as listener:
+        schema.migrate()
         first_path = prepare()
-        _ = get_resolver().url_patterns  # Imports every view now, not during the first request.
+        import_views()
         server = waitress.create_server(
-            application, sockets=[listener], threads=8, max_request_body_size=MAX_REQUEST_BYTES, ident=None
+            application, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES, ident=None
         )
         # Left to itself, each worker's linear algebra would take every core from the web server.
         os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
@@ -52,9 +53,8 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         try:
             for keeper in keepers:
                 keeper.start()
-            address = (settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}") + first_path
             print(f"Data is kept in {settings.DATA}. Ctrl-C stops the site.", file=sys.stderr)
-            print(f"Recallibrate is at {address}", flush=True)
+            address = announce(listener, first_path)
             if browser:
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             server.run()
@@ -64,10 +64,21 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
                 keeper.join()
 
 
-def _listen(port: int | None) -> socket.socket:
+def import_views() -> None:
+    """Now, not during the first request."""
+    _ = get_resolver().url_patterns
+
+
+def announce(listener: socket.socket, path: str) -> str:
+    address = (settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}") + path
+    print(f"Recallibrate is at {address}", flush=True)
+    return address
+
+
+def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
     for candidate in range(FIRST_PORT, FIRST_PORT + 20) if port is None else [port]:
         try:
-            return socket.create_server(("127.0.0.1", candidate))
+            return socket.create_server((host, candidate), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
         except (OSError, OverflowError) as error:
             cause = error
     raise CommandError(f"cannot listen on port {candidate} ({cause}); choose another with --port")

@@ -1,9 +1,8 @@
-"""A Celery worker that feeds itself from the job table: `python -m recallibrate.worker [QUEUE...]`."""
+"""A Celery worker that feeds itself from the job table."""
 
 import logging
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -66,5 +65,13 @@ def work_for_parent(queues: Sequence[str]) -> None:
     work(queues)
 
 
-if __name__ == "__main__":
-    work(sys.argv[1:])
+def keep_sweeping() -> None:
+    from screening.jobs import kinds, running, sweep
+
+    while True:
+        try:
+            sweep.release_abandoned(kinds.QUEUES)
+        except Exception:
+            logger.exception("Could not look for abandoned jobs")
+            close_old_connections()
+        time.sleep(running.BEAT_SECONDS)

@@ -1,0 +1,71 @@
+# A site for an institution. docs/deployment.md says what goes into .env, and how to put TLS in front.
+name: recallibrate
+
+x-recallibrate: &recallibrate
+  build: .
+  init: true
+  restart: unless-stopped
+  env_file: .env
+  environment:
+    RECALLIBRATE_URL: ${RECALLIBRATE_URL:?set it in .env to the site's public address}
+    DATABASE_URL: postgres://recallibrate@postgres:5432/recallibrate
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+  volumes:
+    - data:/data
+    - models:/models
+  depends_on:
+    postgres: {condition: service_healthy}
+    redis: {condition: service_healthy}
+
+services:
+  web:
+    <<: *recallibrate
+    command: [recallibrate, web, --host, 0.0.0.0]
+    ports: ["127.0.0.1:${RECALLIBRATE_PORT:-8000}:8000"]
+
+  fit:
+    <<: *recallibrate
+    command: [recallibrate, worker, fit]
+
+  files:
+    <<: *recallibrate
+    command: [recallibrate, worker, files]
+
+  llm:
+    <<: *recallibrate
+    command: [recallibrate, worker, llm]
+
+  sweep:
+    <<: *recallibrate
+    command: [recallibrate, sweep]
+
+  postgres:
+    image: postgres:15-bookworm
+    restart: unless-stopped
+    shm_size: 512mb
+    command: [postgres, -c, max_connections=200, -c, shared_buffers=512MB, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    environment:
+      POSTGRES_USER: recallibrate
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: [database:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --quiet, --host, 127.0.0.1, --username, recallibrate]
+      interval: 5s
+      retries: 12
+
+  redis:
+    image: redis:7-bookworm
+    restart: unless-stopped
+    # It keeps nothing on disk: jobs are rows in PostgreSQL, and a lost message is sent again.
+    command: [redis-server, --save, "", --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    healthcheck:
+      test: [CMD, redis-cli, -e, ping]
+      interval: 5s
+
+volumes:
+  data: # Uploaded files and the secret key.
+  models: # The sentence embedding model.
+  database:
