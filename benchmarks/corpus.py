@@ -1,12 +1,14 @@
-"""Any number of records with a real vocabulary, made from a folder of reviews.
+"""Any number of records with a realistic vocabulary: invented, or made from a folder of reviews.
 
 Each review is a folder with records.csv (title, abstract, label) and criteria.txt. The one with most includes gives
 the criteria and the includes; the others' records are all excludes, as in a search that is far too wide.
 """
 
 import re
+from argparse import ArgumentParser
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ import pandas as pd
 from recallibrate.commands.convert import written
 from screening.references.reference import Reference
 
+VOCABULARY = 200_000
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 
 
@@ -34,7 +37,32 @@ class Corpus:
         return path
 
 
-def corpus(folder: Path, count: int, seed: int = 0) -> Corpus:
+def add_reviews_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--reviews", type=Path, metavar="FOLDER", help="real reviews to mix; default: invented words")
+
+
+def corpus(folder: Path | None, count: int, seed: int = 0) -> Corpus:
+    return _remixed(folder, count, seed) if folder else _invented(count, seed)
+
+
+def _invented(count: int, seed: int) -> Corpus:
+    """Words that mean nothing, as long and as unevenly used as real ones (Zipf's law). Includes share a few more."""
+    chance = np.random.default_rng(seed)
+    letters = np.array(list(ascii_lowercase))
+    words = np.array(
+        ["".join(chance.choice(letters, 2 + int(np.log(rank + 1) * 0.8))) for rank in range(VOCABULARY)], object
+    )
+    topic, labels = words[2_000:2_100], (chance.random(count) < 0.02).tolist()
+
+    def text(length: int, on_topic: int) -> str:
+        ranks = (VOCABULARY ** chance.random(length)).astype(int) - 1
+        return " ".join([*words[ranks], *chance.choice(topic, chance.poisson(on_topic))]).capitalize() + "."
+
+    titles, abstracts = [text(14, label) for label in labels], [text(210, 1 + 5 * label) for label in labels]
+    return Corpus(" ".join(topic[:20]), titles, abstracts, labels)
+
+
+def _remixed(folder: Path, count: int, seed: int) -> Corpus:
     """Each record mixes the title words and the sentences of real ones with its review and label, so few are twins."""
     reviews = {path.parent: pd.read_csv(path).dropna(subset="title") for path in sorted(folder.glob("*/records.csv"))}
     if not reviews:

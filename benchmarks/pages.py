@@ -1,7 +1,7 @@
-"""Every page of a large project, deep in dual screening: python -m benchmarks.pages FOLDER [--records N]
+"""Every page of a large project, deep in dual screening: python -m benchmarks.pages [--reviews FOLDER] [--records N]
 
-FOLDER holds records.csv (title, abstract, label) and criteria.txt. Two reviewers have both voted on two fifths of the
-records. Pages are asked for inside this process, so times leave out the web server. Exits 0 when all meet the goal.
+Two reviewers have both voted on two fifths of the records. Pages are asked for inside this process, so times leave out
+the web server. Exits 0 when all meet the goal.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from pathlib import Path
 
 import django
 import numpy as np
-import pandas as pd
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
@@ -21,7 +20,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import transaction
 
-from benchmarks.decisions import enlarged, milliseconds
+from benchmarks.corpus import add_reviews_argument, corpus
+from benchmarks.timing import milliseconds
 from screening import urls
 from screening.jobs.requests import request_refit
 from screening.models import Decision, Mode, Record, User
@@ -34,15 +34,13 @@ READ, SLIPS = 0.4, 0.02  # Shares of the records, and of the votes.
 DOWNLOADS = {"report-word", "export-trail", "download-archive"}
 
 
-def seeded(folder: Path, count: int) -> Person:
-    source = pd.read_csv(folder / "records.csv")
-    records = enlarged(source, -(-count // len(source)))[:count]
+def seeded(folder: Path | None, count: int) -> Person:
+    records = corpus(folder, count)
     user = User.objects.create_user(email="lead@example.org", name="Lead")
-    question = (folder / "criteria.txt").read_text(encoding="utf-8")
-    lead = Person(user, create_project(owner=user, title="Benchmark", question=question).project)
+    lead = Person(user, create_project(owner=user, title="Benchmark", question=records.criteria).project)
     reviewers = [lead.colleague(name).user for name in ("First", "Second")]
     lead.post("choose-modes", abstract=Mode.DUAL, text=Mode.DUAL)
-    lead.upload(("records.csv", records[["title", "abstract"]].to_csv(index=False).encode()))
+    lead.upload(("records.csv", records.write(settings.DATA / "records.csv").read_bytes()))
     fit, chance = lead.fit, np.random.default_rng(0)
     read = fit.review.ids[fit.queue[: int(READ * count)]].tolist()
     votes = (
@@ -52,7 +50,7 @@ def seeded(folder: Path, count: int) -> Person:
             record_id=record,
             reviewer=reviewer,
             mode=Mode.DUAL,
-            choice="include" if records.label[record - 1] != (chance.random() < SLIPS) else "exclude",
+            choice="include" if records.labels[record - 1] != (chance.random() < SLIPS) else "exclude",
             ai_vote="exclude",
             seconds=20,
         )
@@ -81,12 +79,12 @@ def timings(lead: Person) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    add_reviews_argument(parser)
     parser.add_argument("--records", type=int, default=50_000)
     options = parser.parse_args()
     settings.ALLOWED_HOSTS.append("testserver")
     call_command("migrate", verbosity=0)
-    times = timings(seeded(options.folder, options.records))
+    times = timings(seeded(options.reviews, options.records))
     for name, time in sorted(times.items(), key=lambda item: item[1]):
         print(f"{name:16}{time:7.0f} ms")
     slow = [name for name, time in times.items() if time > GOAL_MS]

@@ -22,7 +22,7 @@ class Visitor:
         self.post(link, name="Lead", email="lead@example.org", password1=PASSWORD, password2=PASSWORD)
         self.hand: list[str] = []
 
-    def post(self, path: str, files: dict[str, tuple[str, bytes]] | None = None, **data: object) -> httpx2.Response:
+    def post(self, path: str, files: object = None, **data: object) -> httpx2.Response:
         token = next(cookie.value for cookie in self.http.cookies.jar if cookie.name.startswith("csrf"))
         response = self.http.post(path, data=data, files=files, headers={"X-CSRFToken": token})
         assert response.status_code < 400, f"{path}: {response.status_code}"
@@ -35,9 +35,13 @@ class Visitor:
         created = self.post("/projects/new/", title="Benchmark", question=question[:2000])
         self.project = created.headers["location"].removesuffix("import/")
 
+    def send(self, path: Path) -> None:
+        with path.open("rb") as file:
+            self.post(self.project + "import/add/", files={"files": (path.name, file)})
+
     def upload(self, path: Path) -> None:
         """Returns once the records are in the project."""
-        self.post(self.project + "import/add/", files={"files": (path.name, path.read_bytes())})
+        self.send(path)
         eventually(lambda: "in this project" in self.page("import/"), 3600)
 
     def sit_down(self) -> None:
