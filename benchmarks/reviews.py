@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.features import Features
+from calibration.features import Features, Vectors
 from calibration.record import Record
 from calibration.review import Ints, Rules
 from calibration.simulation import screen
@@ -29,7 +29,8 @@ def cases(folder: Path) -> Iterator[tuple[Features, Ints]]:
     shares = [1, 2 / 3, 2 / 3, *(np.where(truth, min(0.7, few / truth.sum()), 1) for few in FEW)]
     for share in shares:
         rows = np.flatnonzero(chance.random(len(truth)) < share)
-        yield Features(whole.terms[rows], whole.dense[rows], whole.match[rows], whole.no_abstract[rows]), truth[rows]
+        vectors = Vectors(*(part[rows] for part in whole.vectors()))
+        yield Features(lambda vectors=vectors: vectors, whole.match[rows], whole.no_abstract[rows]), truth[rows]
 
 
 def outcome(features: Features, truth: Ints, rules: Rules) -> tuple[float, float]:

@@ -1,43 +1,53 @@
 """Records as vectors, and how well each matches the criteria."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from calibration.embeddings import Unavailable, embed
 from calibration.review import Bools, Floats
-from calibration.words import letter_counts, phrase_counts, topics, weighted
+from calibration.words import counted, letter_counts, topics, weighted
 
 # What each view of the text adds to the similarity of two records.
 PHRASES, LETTERS, TOPICS, DESIGN, MEANING, TITLE_MEANING = 0.25, 0.25, 0.1, 0.03, 0.25, 0.15
 LANDMARKS = 400
 
-# Criteria nearly always name a study design, which a few words reveal and a topic does not.
+# Criteria nearly always name a study design, which a few words reveal and a topic does not. Each sign stands apart and
+# starts with its letters, and then looks behind them, as that is searched for many times as fast.
 DESIGNS = [
-    re.compile(pattern)
-    for pattern in (
-        r"randomi[sz]ed|randomly|double.blind|placebo|cross-?over",
-        r"\btrial\b",
-        r"\breview|meta-analys",
-        r"case report|a case of|year-old|we report",
-        r"retrospective|cohort",
-        r"\brats?\b|\bmice\b|in vitro",
-        r"\bp ?[<=]",
-        r"\d (\w+ )?(patients|subjects|participants|children|women)",
+    [re.compile(sign) for sign in signs]
+    for signs in (
+        (r"random(?:i[sz]ed|ly)", r"double.blind", r"placebo", r"cross-?over"),
+        (r"trial(?<!\wtrial)\b",),
+        (r"review(?<!\wreview)", r"meta-analys"),
+        (r"case (?:report|of(?<=a case of))", r"year-old", r"we report"),
+        (r"retrospective", r"cohort"),
+        (r"rat(?<!\wrat)s?\b", r"mice(?<!\wmice)\b", r"in vitro"),
+        (r"p(?<!\wp) ?[<=]",),
+        (r"\d (\w+ )?(patients|subjects|participants|children|women)",),
     )
 ]
 
 
-@dataclass(frozen=True)
-class Features:
-    """One row per record. The dot product of two records' rows, over both matrices, is their similarity."""
+class Vectors(NamedTuple):
+    """The dot product of two records' rows, over both matrices, is their similarity."""
 
     terms: sparse.csr_array
     dense: Floats
+
+
+@dataclass(frozen=True)
+class Features:
+    """One row per record."""
+
+    vectors: Callable[[], Vectors]  # Most of the work, and put off: there is no use for them until the first include.
     match: Floats  # Similarity to the criteria, standardized.
     no_abstract: Bools
 
@@ -56,24 +66,45 @@ def build(
     """
     no_abstract = np.array([not abstract.strip() for abstract in abstracts], bool)
     if not len(titles):
-        return Features(sparse.csr_array((0, 1)), np.zeros((0, 0)), np.zeros(0), no_abstract)
-    # The title counts twice, and the criteria ride along as a last text.
-    texts = [f"{title} {title} {abstract}".lower() for title, abstract in zip(titles, abstracts, strict=True)]
-    texts.append(criteria.lower())
-    counts = phrase_counts(texts)
-    dense = [TOPICS**0.5 * topics(weighted(counts, 1))[:-1], DESIGN**0.5 * _designs(texts[:-1])]
-    phrases, letters = weighted(counts, 0.5), weighted(letter_counts(texts[:-1]), 1)
-    terms = sparse.hstack([PHRASES**0.5 * phrases[:-1], LETTERS**0.5 * letters], "csr")
-    match = standard((phrases @ phrases[-1:].toarray()[0])[:-1])
+        return Features(lambda: Vectors(sparse.csr_array((0, 1)), np.zeros((0, 0))), np.zeros(0), no_abstract)
 
+    def texts() -> Iterator[str]:
+        """The title counts twice."""
+        return (f"{title} {title} {abstract}".lower() for title, abstract in zip(titles, abstracts, strict=True))
+
+    counts = counted(chain(texts(), [criteria.lower()]))  # The criteria ride along as a last text.
+    phrases = weighted(counts.phrases, 0.5)
+    match = standard((phrases @ phrases[-1:].toarray()[0])[:-1])
+    meanings = []
     if embeddings is not None:
         (whole, centre), (title, _) = (_centred(vectors) for vectors in np.hsplit(embeddings, 2))
-        dense += [MEANING**0.5 * _neighbourhoods(whole), TITLE_MEANING**0.5 * _neighbourhoods(title)]
+        meanings = [(MEANING, whole), (TITLE_MEANING, title)]
         with suppress(Unavailable):  # Stored embeddings stay useful even if the model has gone.
             if criteria.strip():
                 asked = np.split(embed([criteria], [""])[0], 2)[0]
                 match = match + standard(whole @ (asked - centre))
-    return Features(terms, np.hstack(dense, dtype=np.float32), standard(match), no_abstract)
+
+    def vectors() -> Vectors:
+        dense = [TOPICS**0.5 * topics(weighted(counts.phrases, 1))[:-1], DESIGN**0.5 * _designs(texts())]
+        dense += [weight**0.5 * _neighbourhoods(meaning) for weight, meaning in meanings]
+        letters = weighted(letter_counts(counts.words[:-1], counts.vocabulary), 1)
+        terms = sparse.hstack([PHRASES**0.5 * phrases[:-1], LETTERS**0.5 * letters], "csr")
+        return Vectors(terms, np.hstack(dense, dtype=np.float32))
+
+    return Features(_once(vectors), standard(match), no_abstract)
+
+
+def _once(make: Callable[[], Vectors]) -> Callable[[], Vectors]:
+    """Unlike `cache` alone, this lets go of all that they were made from."""
+    waiting = [make]
+
+    @cache
+    def made() -> Vectors:
+        vectors = waiting[0]()
+        waiting.clear()
+        return vectors
+
+    return made
 
 
 def standard(values: Floats) -> Floats:
@@ -83,8 +114,8 @@ def standard(values: Floats) -> Floats:
     return np.asarray((values - values.mean()) / values.std(), float)
 
 
-def _designs(texts: Sequence[str]) -> Floats:
-    shows = np.array([[bool(design.search(text)) for design in DESIGNS] for text in texts], np.float32)
+def _designs(texts: Iterable[str]) -> Floats:
+    shows = np.array([[any(sign.search(text) for sign in signs) for signs in DESIGNS] for text in texts], np.float32)
     return np.asarray(shows - shows.mean(axis=0))
 
 

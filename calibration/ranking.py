@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from calibration.features import Features, standard
+from calibration.features import Features, Vectors, standard
 from calibration.review import Bools, Floats, Ints, Review
 from calibration.sampling import keys
 
@@ -27,13 +27,13 @@ def text_score(features: Features, review: Review, earlier: Floats, seed: int) -
     rows = np.r_[np.flatnonzero(review.settled), assumed]
     label, weight = review.included[rows], np.where(review.settled[rows], 1, ASSUMED_WEIGHT)
     weight[label] = max(weight[~label].sum(), 1) / found
-    learned = standard(_ridge(features, rows, label, weight))
+    learned = standard(_ridge(features.vectors(), rows, label, weight))
     return standard(learned + features.match * CRITERIA_WEIGHT / (1 + found / HALVED_AT))
 
 
-def _ridge(features: Features, rows: Ints, label: Bools, weight: Floats) -> Floats:
+def _ridge(vectors: Vectors, rows: Ints, label: Bools, weight: Floats) -> Floats:
     """Solved by conjugate gradients, whose time and memory grow only in proportion to the decisions."""
-    terms, dense = features.terms[rows], features.dense[rows]
+    terms, dense = vectors.terms[rows], vectors.dense[rows]
     by_term, root, share = terms.T, np.sqrt(weight / PENALTY).astype(np.float32), (weight / weight.sum()).astype("f")
 
     def dual(scaled: Floats) -> Floats:
@@ -48,4 +48,4 @@ def _ridge(features: Features, rows: Ints, label: Bools, weight: Floats) -> Floa
 
     system = LinearOperator((len(rows), len(rows)), times, dtype=np.float32)
     pull = dual(cg(system, root * (label - share @ label), rtol=0.02, maxiter=50)[0])
-    return np.asarray(features.terms @ (by_term @ pull) + features.dense @ (pull @ dense))
+    return np.asarray(vectors.terms @ (by_term @ pull) + vectors.dense @ (pull @ dense))

@@ -1,8 +1,6 @@
 """A project's records as the model sees them. Kept between refits, as a decision does not change them."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,8 +8,10 @@ from calibration import embeddings, features
 from calibration.review import Floats, Ints
 from screening.models import Embedding, Project, Record
 from screening.scoring.fits import positions
+from screening.scoring.keeping import Kept
 
 EMBEDDED_ENOUGH = 0.95
+KEPT_RECORDS = 200_000  # At up to 10 kB each.
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,15 @@ class Corpus:
     embedded: bool
 
 
+_kept = Kept[Corpus | None](KEPT_RECORDS, lambda kept: len(kept.ids) if kept else 1)
+
+
 def corpus(project: Project) -> Corpus | None:
-    return _build(project, project.created_at, project.edition, project.criteria.texts)
+    criteria = project.criteria.texts
+    return _kept.get(project, (project.edition, criteria), lambda: _build(project, criteria))
 
 
-@lru_cache(maxsize=3)
-def _build(project: Project, created_at: datetime, edition: int, criteria: tuple[str, str, str]) -> Corpus | None:
-    """`created_at` and `edition` are only there to tell the cache when to let go."""
+def _build(project: Project, criteria: tuple[str, str, str]) -> Corpus | None:
     rows = sorted(Record.objects.of(project).values_list("pk", "title", "abstract").iterator())
     if not rows:
         return None

@@ -1,24 +1,25 @@
 """Loading a project's latest fit."""
 
-from functools import lru_cache
-from uuid import UUID
-
 import numpy as np
 
 from calibration import storage
 from calibration.fit import Fit
 from calibration.review import Ints
 from screening.models import Project, StoredFit
+from screening.scoring.keeping import Kept
+
+KEPT_RECORDS = 2_000_000  # At under 100 bytes each.
+
+_kept = Kept[Fit | None](KEPT_RECORDS, lambda fit: len(fit.review.ids) if fit else 1)
 
 
 def latest_fit(project: Project) -> Fit | None:
     stamp = StoredFit.objects.filter(project=project).values_list("stamp", flat=True).first()
-    return _load(project.pk, stamp) if stamp else None
+    return _kept.get(project, stamp, lambda: _load(project)) if stamp else None
 
 
-@lru_cache(maxsize=8)
-def _load(project_id: int, stamp: UUID) -> Fit | None:
-    data = StoredFit.objects.filter(project=project_id).values_list("data", flat=True).first()
+def _load(project: Project) -> Fit | None:
+    data = StoredFit.objects.filter(project=project).values_list("data", flat=True).first()
     return storage.from_bytes(bytes(data)) if data else None
 
 

@@ -49,6 +49,7 @@ def refit_project(claim: Claim) -> None:
     with transaction.atomic():
         if claim.row.exists():  # A worker that was given up for dead must not overwrite its successor's draws.
             stored.save()
+    records.features.vectors()  # While people read the first cards, so that their first include need not wait.
 
 
 def _review(project: Project, ids: Ints, run: Run | None) -> Review:

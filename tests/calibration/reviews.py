@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from calibration.features import Features, standard
+from calibration.features import Features, Vectors, standard
 from calibration.review import Label, Review
 
 
@@ -14,8 +14,12 @@ def invent(records=400, includes=40, separation=3.0, seed=0):
     dense = chance.normal(size=(records, 4))
     dense[:, 0] += separation * truth
     match = standard(dense[:, 0] + chance.normal(size=records))
-    terms = sparse.csr_array((records, 1), dtype=np.float32)
-    return Features(terms, dense.astype(np.float32) / 3, match, np.zeros(records, bool)), truth
+    return features_of(dense.astype(np.float32) / 3, match), truth
+
+
+def features_of(dense, match):
+    vectors = Vectors(sparse.csr_array((len(match), 1), dtype=np.float32), dense)
+    return Features(lambda: vectors, match, np.zeros(len(match), bool))
 
 
 def review_of(truth, read=(), **more):

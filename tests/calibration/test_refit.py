@@ -9,7 +9,7 @@ from calibration.outlook import outlook
 from calibration.refit import refit
 from calibration.review import Label, Rules
 from calibration.simulation import screen
-from tests.calibration.reviews import invent, review_of
+from tests.calibration.reviews import features_of, invent, review_of
 
 FEATURES, TRUTH = invent()
 
@@ -71,7 +71,7 @@ def test_late_excludes_changed_to_includes_take_the_finish_back(done):
 
 def test_records_added_later_take_the_finish_back_and_their_includes_lead(done):
     more, more_truth = invent(200, 20, seed=1)
-    both = replace(invent(600)[0], dense=np.r_[FEATURES.dense, more.dense], match=np.r_[FEATURES.match, more.match])
+    both = features_of(np.r_[FEATURES.vectors().dense, more.vectors().dense], np.r_[FEATURES.match, more.match])
     truth = np.r_[TRUTH, more_truth]
     fit = refit(both, review_of(truth, np.flatnonzero(done.review.settled)), done.rules, done)
     assert not fit.evidence.can_finish

@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from calibration.review import Rules
 from calibration.simulation import screen, simulate
-from tests.calibration.reviews import invent
+from tests.calibration.reviews import features_of, invent
 
 QUICK = 0.15  # The growth in decisions between refits.
 
@@ -42,7 +40,7 @@ def test_with_nothing_to_go_on_or_no_miss_allowed_everything_is_read(includes, t
 
 def test_tied_scores_are_read_like_any_useless_ranking():
     features, truth = invent(200)
-    tied = replace(features, dense=np.zeros_like(features.dense), match=np.zeros(200))
+    tied = features_of(np.zeros_like(features.vectors().dense), np.zeros(200))
     assert meets(tied, truth, Rules(), np.full(200, 0.5))
 
 
@@ -55,7 +53,7 @@ def test_the_audit_meets_its_target_when_includes_hide_where_the_estimate_cannot
     met = {"audit": 0, "estimate": 0}
     for seed in range(12):
         features, truth = invent(300, 50, 5, seed)
-        truth[np.argsort(features.dense[:, 0])[:100:12]] = 1
+        truth[np.argsort(features.vectors().dense[:, 0])[:100:12]] = 1
         for stop in met:
             met[stop] += meets(features, truth, Rules(0.9, stop=stop, seed=seed))
     assert met["audit"] >= 11 > met["estimate"]

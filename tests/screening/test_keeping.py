@@ -1,0 +1,14 @@
+from screening.models import Project
+from screening.scoring.keeping import Kept
+
+
+def test_a_new_version_replaces_the_old_and_the_project_used_longest_ago_makes_way():
+    kept, loads = Kept(10, len), []
+
+    def get(project, version, size):
+        return kept.get(Project(pk=project), version, lambda: loads.append((project, version)) or "x" * size)
+
+    for project, version in [(1, "a"), (2, "a"), (2, "b"), (2, "b"), (1, "a"), (3, "a"), (1, "a"), (2, "b")]:
+        get(project, version, 4)
+    assert loads == [(1, "a"), (2, "a"), (2, "b"), (3, "a"), (2, "b")]
+    assert get(4, "a", 99) == get(4, "a", 1) == "x" * 99
