@@ -5,11 +5,14 @@ from functools import wraps
 from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from screening.models import Member, User
+from screening.prepared import prepared
+from screening.validation import MAX_ID
 
 View = Callable[..., HttpResponseBase]
 
@@ -21,12 +24,24 @@ def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def _member(user: User, project: int) -> Member:
+    """To an outsider, a project looks the same as one that does not exist."""
+    for member in _memberships(user.pk, project) if project <= MAX_ID else []:
+        member.user = user
+        return member
+    raise Http404
+
+
+@prepared
+def _memberships(user: int, project: int) -> QuerySet[Member]:
+    return Member.objects.select_related("project").filter(user=user, project=project)
+
+
 def _for(allowed: Callable[[Member], bool], refusal: str = "", *, thaws: bool = False) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
-            # To an outsider, a project looks the same as one that does not exist.
-            member = get_object_or_404(signed_in(request).memberships.select_related("project"), project=project_id)
+            member = _member(signed_in(request), project_id)
             if not allowed(member):
                 raise PermissionDenied(refusal)
             if member.project.archived and request.method not in ("GET", "HEAD") and not thaws:

@@ -1,11 +1,14 @@
 """How far a project has come."""
 
+from collections import Counter
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from screening.models import Finish, Mode, Project, Record, Stage, Status, Upload
+from screening.prepared import first, prepared
 
 ASSUMED_SECONDS = 30.0
 TIMED_DECISIONS_NEEDED = 20
@@ -41,9 +44,22 @@ class Tally:
 
 
 def tally(project: Project) -> Tally:
-    sizes = dict(Upload.objects.filter(project=project, state=Upload.State.IMPORTED).values_list("pk", "record_count"))
-    counts = dict(Record.objects.filter(upload__in=sizes).not_unread().values_list("status").annotate(Count("pk")))
-    return Tally(sum(sizes.values()) - counts.get(Status.DUPLICATE, 0), **counts)
+    counts = Counter[str]()
+    for _, status, count in _counts(project):
+        counts[status] += count
+    return Tally(sum(_sizes(project)) - counts[Status.DUPLICATE], **counts)
+
+
+@prepared
+def _sizes(project: Project) -> QuerySet[Upload, int]:
+    return Upload.objects.filter(project=project, state=Upload.State.IMPORTED).values_list("record_count", flat=True)
+
+
+@prepared
+def _counts(project: Project) -> QuerySet[Record, Any]:
+    """Grouped as the index is, so that nothing needs sorting."""
+    uploads = Upload.objects.filter(project=project, state=Upload.State.IMPORTED)
+    return Record.objects.filter(upload__in=uploads).not_unread().values_list("upload", "status").annotate(n=Count("*"))
 
 
 def text_tally(project: Project) -> Tally:
@@ -52,7 +68,12 @@ def text_tally(project: Project) -> Tally:
 
 
 def standing_finish(project: Project) -> Finish | None:
-    return project.finishes.filter(reopened_at=None).defer("fit", "passed").first()
+    return first(_standing_finishes(project))
+
+
+@prepared
+def _standing_finishes(project: Project) -> QuerySet[Finish]:
+    return Finish.objects.filter(project=project, reopened_at=None).defer("fit", "passed")
 
 
 def pace(project: Project) -> float:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from llm.findings import Finding
 from screening.ai.identity import current_run
 from screening.models import Deliberation, Project, Record, Tag
+from screening.prepared import prepared
 from screening.queue.entries import Entry
 from screening.queue.highlights import marked, sections
 from screening.records.tags import tags_offered
@@ -45,7 +47,7 @@ class Card:
 
     @cached_property
     def tags(self) -> list[tuple[Tag, bool]]:
-        return tags_offered(self.project, self.record.pk)
+        return [(tag, tag.on) for tag in tags_offered(self.project, [self.record.pk])]
 
     def _marked(self, text: str) -> SafeString:
         quotes = [finding.quote for finding in self.findings]
@@ -53,5 +55,10 @@ class Card:
 
 
 def cards(project: Project, entries: Sequence[Entry], note: str = "") -> list[Card]:
-    records = Record.objects.defer("words", "fields").in_bulk([entry.record for entry in entries])
+    records = {record.pk: record for record in _records([entry.record for entry in entries])}
     return [Card(project, records[entry.record], entry.before_decision(project), note) for entry in entries]
+
+
+@prepared
+def _records(ids: Sequence[int]) -> QuerySet[Record]:
+    return Record.objects.defer("words", "fields").filter(pk__in=ids)

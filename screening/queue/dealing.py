@@ -2,18 +2,22 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from screening.models import Hold, Member, Mode, Record, Status, StoredFit, Upload
+from screening.models import Hold, Member, Mode, Project, Record, Status, Upload
+from screening.prepared import prepared
 from screening.queue.entries import LANES, SECOND_VOTE, Entry
+from screening.queue.head import stored_head
 
 HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
 RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
-LOOKAHEAD = 20
+LOOKAHEAD = 16
 
 
 @dataclass(frozen=True)
@@ -22,25 +26,24 @@ class Deal:
     gone: list[int]  # Records in the reviewer's hand that someone else has decided or now holds.
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] = ()) -> Deal:
     """Fill the hand. `unsent` are records whose decisions are still on their way from the browser."""
     project, now = member.project, timezone.now()
-    head = StoredFit.objects.filter(project=project).values_list("head", flat=True).first() or []
-    entries = {entry[0]: Entry(*entry) for entry in head}
-    holds = sorted(project.holds.all(), key=lambda hold: -hold.pk if hold.returned else hold.pk)
-    taken = {hold.record_id for hold in holds if hold.reviewer_id != member.user_id and hold.until > now}
+    head = stored_head(project)
+    holds = sorted(_own_holds(project, member.user_id), key=lambda hold: -hold.pk if hold.returned else hold.pk)
+    taken = set(_held_by_others(project, member.user_id, now))
     mine = {
-        hold.record_id: entries.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
+        hold.record_id: head.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
         for hold in holds
-        if hold.reviewer_id == member.user_id and (hold.until > now or hold.record_id in hand)
+        if hold.until > now or hold.record_id in hand
     }
     # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
     candidates = {record: mine[record] for record in hand if record in mine} | mine
     if project.mode == Mode.DUAL:
         candidates |= {entry.record: entry for entry in _second_votes(member, but={*taken, *mine, *unsent})}
     if not project.second_votes_only:
-        candidates |= {pk: entry for pk, entry in entries.items() if pk not in candidates and pk not in taken}
+        candidates |= {pk: entry for pk, entry in head.items() if pk not in candidates and pk not in taken}
 
     kept, new = set[int](), list[Entry]()
     for entry in _still_open(member, [entry for entry in candidates.values() if entry.record not in unsent], mine):
@@ -68,25 +71,46 @@ def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
     return True
 
 
+@prepared
+def _own_holds(project: Project, reviewer: int) -> QuerySet[Hold]:
+    return Hold.objects.filter(project=project, reviewer=reviewer)
+
+
+@prepared
+def _held_by_others(project: Project, reviewer: int, now: datetime) -> QuerySet[Hold, int]:
+    standing = Hold.objects.filter(project=project, until__gt=now)
+    return standing.exclude(reviewer=reviewer).values_list("record", flat=True)
+
+
 def _second_votes(member: Member, *, but: Collection[int]) -> Iterator[Entry]:
     """Those that have waited longest, each on the card that its first reviewer saw."""
-    pending = Record.objects.imported(member.project).filter(status=Status.PENDING).exclude(pk__in=but)
-    firsts = pending.exclude(decision__reviewer=member.user_id).order_by("decision")
-    for record, decision, served in firsts.values_list("pk", "decision", "decision__entry")[:HAND]:
+    for record, decision, served in _first_votes(member.project, member.user_id, but):
         entry = Entry(*served) if served and Entry(*served).lane in LANES.values() else Entry(record, SECOND_VOTE)
         yield entry._replace(record=record, after=decision)
 
 
+@prepared
+def _first_votes(project: Project, not_by: int, but: Collection[int]) -> QuerySet[Record, Any]:
+    pending = Record.objects.imported(project).filter(status=Status.PENDING).exclude(pk__in=but)
+    firsts = pending.exclude(decision__reviewer=not_by).order_by("decision")
+    return firsts.values_list("pk", "decision", "decision__entry")[:HAND]
+
+
 def _still_open(member: Member, entries: list[Entry], mine: Collection[int]) -> Iterator[Entry]:
     """The head is as old as the last refit, so people may have decided some of it since."""
-    for start in range(0, len(entries), LOOKAHEAD):
-        chunk = entries[start : start + LOOKAHEAD]
-        # By id alone, as SQLite would otherwise walk through the project's records.
-        records = Record.objects.filter(pk__in=[entry.record for entry in chunk], upload__state=Upload.State.IMPORTED)
-        rows = records.exclude(status__in=[Status.PASSED, Status.DUPLICATE]).values_list(
-            "pk", "decision", "status", "decision__reviewer"
-        )
+    start, size = 0, LOOKAHEAD
+    while chunk := entries[start : start + size]:
+        rows = _standing([entry.record for entry in chunk])
         current = {(pk, decision) for pk, decision, _, _ in rows}
         # A card in the hand stays there when someone else casts the first of two votes on it.
         half = {pk for pk, _, status, by in rows if pk in mine and status == Status.PENDING and by != member.user_id}
         yield from (entry for entry in chunk if (entry.record, entry.after) in current or entry.record in half)
+        start, size = start + size, 4 * size
+
+
+@prepared
+def _standing(ids: Collection[int]) -> QuerySet[Record, Any]:
+    """By id alone, as SQLite would otherwise walk through the project's records."""
+    records = Record.objects.filter(pk__in=ids, upload__state=Upload.State.IMPORTED)
+    votable = records.exclude(status__in=[Status.PASSED, Status.DUPLICATE])
+    return votable.values_list("pk", "decision", "status", "decision__reviewer")

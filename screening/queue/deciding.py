@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from screening.jobs.requests import request_refit
-from screening.models import Decision, Hold, Member, Record, Stage, Status
+from screening.models import Decision, Hold, Member, Project, Record, Stage, Status
 from screening.models.decisions import DecisionQuerySet
 from screening.models.records import DISPUTED, SOUGHT
+from screening.prepared import first, prepared
 from screening.queue.ai_votes import ai_votes
 from screening.queue.blinding import OPEN
 from screening.queue.dealing import hold
@@ -40,11 +42,11 @@ def decide(
     Raises Record.DoesNotExist if the record is not the project's, and Refused if the stage does not allow the choice.
     """
     kept = _lock(member, record)
-    if repeat := member.project.decisions.filter(token=token).first():
+    if repeat := first(_sent_before(member.project, token)):
         return repeat
     _check(kept, stage, choice, reason)
-    held = Hold.objects.filter(record=record, reviewer=member.user_id)
-    entry = held.values_list("entry", flat=True).first() if stage == Stage.ABSTRACT else None
+    held = first(_holds(record, member.user_id)) if stage == Stage.ABSTRACT else None
+    entry = held.entry if held else None
     decision = Decision.objects.create(
         token=token,
         project_id=member.project_id,
@@ -60,7 +62,7 @@ def decide(
         entry=entry,
         seconds=seconds,
     )
-    if entry:
+    if held:
         held.delete()
     resettle(member, [kept], refit=stage == Stage.ABSTRACT)
     return decision
@@ -123,8 +125,26 @@ def _undoing(member: Member, decision: Decision, token: UUID) -> Decision:
 
 def _lock(member: Member, record: int) -> int:
     """The id of the record that stands for this one, which may have been merged since its card was dealt."""
-    records = Record.objects.select_for_update(of=["self"]).filter(upload__project=member.project_id)
-    return records.values_list("duplicate_of", flat=True).get(pk=record) or record
+    for kept in _locked(member.project, record):
+        return kept or record
+    raise Record.DoesNotExist
+
+
+@prepared
+def _locked(project: Project, record: int) -> QuerySet[Record, int | None]:
+    """`no_key` lets others refer to the record meanwhile, who would otherwise deadlock with this vote."""
+    records = Record.objects.select_for_update(of=["self"], no_key=True)
+    return records.filter(upload__project=project, pk=record).values_list("duplicate_of", flat=True)
+
+
+@prepared
+def _sent_before(project: Project, token: UUID) -> QuerySet[Decision]:
+    return Decision.objects.filter(project=project, token=token)
+
+
+@prepared
+def _holds(record: int, reviewer: int) -> QuerySet[Hold]:
+    return Hold.objects.filter(record=record, reviewer=reviewer)
 
 
 def _check(record: int, stage: str, choice: str, reason: str) -> None:

@@ -1,7 +1,8 @@
 """From a record's decisions, and those made on its duplicates, to how it stands in each stage."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -9,15 +10,25 @@ from django.db.models.functions import Coalesce
 
 from screening.models import Decision, Mode, Record, Stage, Status
 from screening.models.records import DECISION_FIELD, STATUS_FIELD
+from screening.prepared import prepared
 
-CHUNK = 500
+CHUNK = 512
+MODE_FIELD = {Stage.ABSTRACT: "upload__project__mode", Stage.TEXT: "upload__project__text_mode"}
 KEPT = Coalesce("record__duplicate_of", "record")  # The record that stands for the one that a row points to.
 
 
 def histories(decisions: QuerySet[Decision], ids: Collection[int]) -> defaultdict[tuple[int, str], list[Decision]]:
     """Those of the decisions that are about these records, by record and stage, oldest first."""
+    return _by_record(_about(decisions, ids))
+
+
+def _about(decisions: QuerySet[Decision], ids: Collection[int]) -> QuerySet[Any]:
+    return decisions.filter(record__in=Record.objects.with_duplicates(ids)).annotate(kept=KEPT).order_by("pk")
+
+
+def _by_record(decisions: Iterable[Any]) -> defaultdict[tuple[int, str], list[Decision]]:
     found: defaultdict[tuple[int, str], list[Decision]] = defaultdict(list)
-    for decision in decisions.filter(record__in=Record.objects.with_duplicates(ids)).annotate(kept=KEPT).order_by("pk"):
+    for decision in decisions:
         found[decision.kept, decision.stage].append(decision)
     return found
 
@@ -70,17 +81,25 @@ def _unsettles(was: str, status: str) -> bool:
 
 def _changes(ids: Collection[int]) -> Iterator[tuple[int, str, str, str, int | None]]:
     """The record and stage, its old and new status, and its latest standing decision."""
-    history = histories(Decision.objects.defer("note", "entry", "token", "created_at"), ids)
-    modes = {Stage.ABSTRACT: "upload__project__mode", Stage.TEXT: "upload__project__text_mode"}
-    for row in Record.objects.filter(pk__in=ids).values(
-        "pk", *modes.values(), *STATUS_FIELD.values(), *DECISION_FIELD.values()
-    ):
+    history = _by_record(_decisions(ids))
+    for row in _records(ids):
         for stage in Stage:
             standing, was = standing_decisions(history[row["pk"], stage]), row[STATUS_FIELD[stage]]
-            status = was if was == Status.PASSED and not standing else outcome(standing, row[modes[stage]])
+            status = was if was == Status.PASSED and not standing else outcome(standing, row[MODE_FIELD[stage]])
             latest = standing[-1].pk if standing else None
             if (status, latest) != (was, row[DECISION_FIELD[stage]]):
                 yield row["pk"], stage, was, str(status), latest
+
+
+@prepared
+def _decisions(ids: Collection[int]) -> QuerySet[Any]:
+    return _about(Decision.objects.defer("note", "entry", "token", "created_at"), ids)
+
+
+@prepared
+def _records(ids: Collection[int]) -> QuerySet[Record, dict[str, Any]]:
+    fields = *MODE_FIELD.values(), *STATUS_FIELD.values(), *DECISION_FIELD.values()
+    return Record.objects.filter(pk__in=ids).values("pk", *fields)
 
 
 def _write(stage: str, rows: list[tuple[str, int | None, int]]) -> None:

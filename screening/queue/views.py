@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from screening.jobs.requests import unfinished
-from screening.models import Job, Member, Record, StoredFit
+from screening.models import Job, Member, Record
 from screening.projects.access import for_members, page
 from screening.projects.progress import standing_finish
 from screening.queue import deciding
@@ -16,6 +16,7 @@ from screening.queue.blinding import seen_tally
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
 from screening.queue.forms import DecisionForm, HandForm, UndoForm
+from screening.queue.head import can_finish
 from screening.validation import cleaned
 
 
@@ -68,7 +69,7 @@ def _answer(request: HttpRequest, member: Member, template: str, shown: list[Car
     context |= {
         "cards": shown,
         "tally": seen_tally(member),
-        "can_finish": StoredFit.objects.filter(project=project, can_finish=True).exists(),
+        "can_finish": can_finish(project),
     }
     if not shown:  # The hand may be about to run out, and the page must say why.
         context |= {

@@ -14,6 +14,7 @@ from calibration.review import Label
 from screening.jobs.requests import request_refit
 from screening.models import Event, Finish, Member, Project, Record, Status, User
 from screening.projects.changes import log
+from screening.projects.progress import standing_finish
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
 
@@ -92,9 +93,9 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
     return ended
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def reopen(project: Project, actor: User, cause: str = "") -> None:
-    if ended := project.finishes.filter(reopened_at=None).defer("fit").first():
+    if ended := standing_finish(project):
         project.finishes.filter(pk=ended.pk).update(reopened_at=timezone.now())
         _move(project, ended.passed, RETURNABLE, Status.UNREAD)
         text = f"Screening reopened, as {cause}." if cause else "Reopened screening."

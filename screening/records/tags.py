@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.models import Project, Record, Tag
+from screening.prepared import prepared
 from screening.queue.settling import KEPT
 
 Tagging: Any = Tag.records.through
@@ -27,12 +28,11 @@ def tag_names(project: Project, ids: Collection[int] | None = None) -> defaultdi
     return names
 
 
-def tags_offered(project: Project, record: int) -> list[tuple[Tag, bool]]:
-    """Each of the project's tags, and whether the record has it."""
-    if not project.tags.exists():  # Far quicker than what follows, and this is on the way to every card.
-        return []
-    links = Tagging.objects.filter(tag=OuterRef("pk"), record__in=Record.objects.with_duplicates([record]))
-    return [(tag, tag.on) for tag in project.tags.annotate(on=Exists(links)).order_by("name")]
+@prepared
+def tags_offered(project: Project, records: Collection[int]) -> QuerySet[Any]:
+    """Each of the project's tags, with whether it is `on` any of the records."""
+    links = Tagging.objects.filter(tag=OuterRef("pk"), record__in=Record.objects.with_duplicates(records))
+    return Tag.objects.filter(project=project).annotate(on=Exists(links)).order_by("name")
 
 
 def give(tag: Tag, ids: Collection[int]) -> list[int]:
