@@ -29,12 +29,8 @@ class Ours:
         assert self.visitor.hand
 
     def ranked(self) -> bool:
-        return bool(
-            ask(
-                self.database,
-                "SELECT NOT wanted AND claim IS NULL FROM screening_job WHERE kind = 'refit'",
-            )
-        )
+        done = "SELECT NOT wanted AND claim IS NULL AND error = '' FROM screening_job WHERE kind = 'refit'"
+        return bool(ask(self.database, done))
 
     def rank_again(self) -> None:
         """No decision's refit is ever dropped."""
