@@ -11,6 +11,11 @@ x-recallibrate: &recallibrate
     DATABASE_URL: postgres://recallibrate@postgres:5432/recallibrate
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+    RECALLIBRATE_BEAT_FILE: /tmp/beat
+  healthcheck:
+    test: [CMD-SHELL, "find /tmp/beat -mmin -1 | grep -q ."]
+    interval: 10s
+    start_period: 2m
   volumes:
     - data:/data
     - models:/models

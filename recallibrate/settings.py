@@ -60,6 +60,8 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = os.environ.get("REDIS_URL", "")
+# A worker or the sweep touches it with each heartbeat, for a container's health check.
+BEAT_FILE = os.environ.get("RECALLIBRATE_BEAT_FILE", "")
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -13,14 +13,15 @@ from multiprocessing.process import BaseProcess
 
 import waitress
 from django.conf import settings
+from django.db import Error, connection
 from django.urls import get_resolver
 from filelock import FileLock, Timeout
 
-from recallibrate import schema
+from recallibrate import schema, startup
 from recallibrate.cli import CommandError
-from recallibrate.worker import work_for_parent
 from recallibrate.wsgi import application
-from screening.jobs import sweep
+from screening.jobs import outages, sweep
+from screening.models import Worker
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         raise CommandError(f"a site is already running on the data in {settings.DATA}") from None
     with lock, listen(port) as listener:
         schema.migrate()
+        sweep.tidy()
         first_path = prepare()
         import_views()
         server = waitress.create_server(
@@ -47,7 +49,9 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         # Left to itself, each worker's linear algebra would take every core from the web server.
         os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
         stopping = threading.Event()
-        keepers = [threading.Thread(target=_keep_working, args=(queues, stopping)) for queues in WORKERS]
+        # With Redis, other workers may share the queues, and only the sweep can tell whose jobs to give back.
+        crew = [*WORKERS, ()] if settings.REDIS_URL else WORKERS
+        keepers = [threading.Thread(target=_keep_working, args=(queues, stopping)) for queues in crew]
         for stop in signal.SIGINT, signal.SIGTERM:  # A shell starts its background jobs with SIGINT ignored.
             signal.signal(stop, signal.default_int_handler)
         try:
@@ -86,17 +90,29 @@ def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
 
 def _keep_working(queues: Sequence[str], stopping: threading.Event) -> None:
     """Keep one worker alive. Jobs are safe to interrupt, so stopping does not wait for them."""
-    alone = not settings.REDIS_URL  # No other worker can hold a job of these queues.
     while not stopping.is_set():
-        if alone:
-            sweep.release_all(queues, blame=True)
-        worker: BaseProcess = multiprocessing.get_context("spawn").Process(target=work_for_parent, args=(queues,))
+        if not _release(queues, Worker.Ending.DIED):
+            stopping.wait(1)
+            continue
+        worker: BaseProcess = multiprocessing.get_context("spawn").Process(
+            target=startup.work_for_parent, args=(queues,)
+        )
         worker.start()
-        while worker.is_alive() and not stopping.wait(0.2):
+        while worker.is_alive() and not stopping.wait(0.5):
             pass
         worker.kill()
         worker.join()
-        if not stopping.wait(1):
+        if not stopping.wait(0.5):
             logger.error("The worker for %s ended with code %s; starting another", queues, worker.exitcode)
-    if alone:
-        sweep.release_all(queues, blame=False)
+    _release(queues, Worker.Ending.STOPPED)
+
+
+def _release(queues: Sequence[str], ending: Worker.Ending) -> bool:
+    try:
+        if not settings.REDIS_URL:
+            sweep.release_all(queues, ending)
+    except Error as error:
+        logger.error("The jobs for %s must wait. %s", queues, outages.cause_of(error))
+        connection.close()
+        return False
+    return True

@@ -1,6 +1,9 @@
 """Loading Django for a command, with a wrong setting reported by its name."""
 
 import os
+import signal
+import threading
+from collections.abc import Sequence
 from importlib.util import find_spec
 
 from recallibrate.cli import CommandError
@@ -22,3 +25,25 @@ def load(*, data: str | None = None, production: bool = False) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         raise CommandError(error) from None
+
+
+def work_for_parent(queues: Sequence[str]) -> None:
+    """Work, or with no queues sweep, until the process that started this one ends, however it ends."""
+    from multiprocessing import parent_process
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # A reviewer's key press comes before any model.
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    load()
+    from recallibrate import worker
+
+    if queues:
+        worker.work(queues)
+    else:
+        worker.keep_sweeping()

@@ -1,77 +1,122 @@
-"""A Celery worker that feeds itself from the job table."""
+"""A Celery worker that feeds itself from the job table, and the sweep that outlives it."""
 
 import logging
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
 
-import django
-from django.db import close_old_connections
+from django.conf import settings
+from django.db import Error, connection
+from kombu.exceptions import OperationalError as NoBroker
 
 from recallibrate.celery import app, run_job
+from screening.jobs import bell, outages, running, sweep, workers
+from screening.jobs.kinds import KINDS
+from screening.models import Job, Worker
 
 logger = logging.getLogger(__name__)
 
-THREADS = 4
-POLL_SECONDS = 0.05
-
-
-def feed(queues: Sequence[str]) -> None:
-    """Send a message for each job that waits. One that is lost is sent again, so any broker may forget."""
-    from screening.jobs import kinds, running, sweep
-
-    last_beat = 0.0
-    while True:
-        try:
-            if time.monotonic() - last_beat > running.BEAT_SECONDS:
-                running.beat()
-                sweep.release_abandoned(queues)
-                last_beat = time.monotonic()
-            for job in sweep.unsent(queues):
-                run_job.apply_async((job.pk,), queue=kinds.KINDS[job.kind].queue)
-        except Exception:
-            logger.exception("Could not look for jobs")
-            close_old_connections()
-            time.sleep(1)
-        time.sleep(POLL_SECONDS)
+THREADS = 2 * sweep.PROJECT_SHARE  # For each queue.
+LOOK_SECONDS = 1  # For jobs that come due, and messages that were lost.
+TIDY_SECONDS = 3600
 
 
 def work(queues: Sequence[str]) -> None:
-    django.setup()
-    from screening.jobs import kinds
-
-    queues = queues or kinds.QUEUES
-    threading.Thread(target=feed, args=(queues,), daemon=True).start()
+    sys.setswitchinterval(0.001)  # Or a small job would wait 5 ms for a large one after each of its queries.
+    threads = THREADS * len(queues)
+    presence = Presence(queues)
+    threading.Thread(target=presence.keep, args=(lambda: _feed(queues, threads),), daemon=True).start()
+    for kind in Job.Kind.IMPORT, Job.Kind.REFIT:  # Someone waits for these, and their libraries take seconds to load.
+        if KINDS[kind].queue in queues:
+            threading.Thread(target=running.handler_of, args=(kind,), daemon=True).start()
     app.WorkController(
-        pool_cls="threads", concurrency=THREADS, queues=queues, without_mingle=True, without_gossip=True
+        pool_cls="threads", concurrency=threads, queues=queues, without_mingle=True, without_gossip=True
     ).start()
 
 
-def work_for_parent(queues: Sequence[str]) -> None:
-    """Work until the process that started this one ends, however it ends."""
-    from multiprocessing import parent_process
-
-    def leave_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)  # A reviewer's key press comes before any model.
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    work(queues)
+def keep_sweeping() -> NoReturn:
+    Presence([]).keep(_sweep)
 
 
-def keep_sweeping() -> None:
-    from screening.jobs import kinds, running, sweep
-
+def _feed(queues: Sequence[str], threads: int) -> Iterator[None]:
+    """Send a message for each job that there is room for. One that is lost is sent again, so any broker may forget."""
+    listener = bell.Listener(queues)
     while True:
-        try:
-            sweep.release_abandoned(kinds.QUEUES)
-        except Exception:
-            logger.exception("Could not look for abandoned jobs")
-            close_old_connections()
-        time.sleep(running.BEAT_SECONDS)
+        for job in sweep.unsent(queues, room=threads - running.under_way()):
+            try:
+                run_job.apply_async((job.pk,), queue=KINDS[job.kind].queue)
+            except NoBroker:
+                logger.warning("%s waits for Redis to answer", job.label)
+        yield
+        listener.wait(LOOK_SECONDS)
+
+
+def _sweep() -> Iterator[None]:
+    watch = sweep.Watch()
+    while True:
+        for _ in range(TIDY_SECONDS // LOOK_SECONDS):
+            watch.look()
+            yield
+            time.sleep(LOOK_SECONDS)
+        sweep.tidy()
+
+
+class Presence:
+    """This process's row among the workers."""
+
+    def __init__(self, queues: Sequence[str]) -> None:
+        self.queues = queues
+        self._enlist()
+        connection.close()
+        for stop in signal.SIGINT, signal.SIGTERM:
+            signal.signal(stop, self._leave)
+
+    def keep(self, steps: Callable[[], Iterator[None]]) -> NoReturn:
+        """Beat between the steps, and begin them anew after any failure."""
+        failing = False
+        while True:
+            try:
+                next_beat = 0.0
+                workers.hold_lock(self.row)
+                for _ in steps():
+                    if time.monotonic() >= next_beat:
+                        self._beat()
+                        failing, next_beat = False, time.monotonic() + workers.BEAT_SECONDS
+            except Exception as error:
+                if not failing:
+                    cause = outages.cause_of(error)
+                    logger.error("%s Trying again each second.", cause or "It failed.", exc_info=not cause)
+                failing = True
+                connection.close()
+                time.sleep(1)
+
+    def _enlist(self) -> None:
+        self.row = running.worker = workers.enlist(self.queues)
+
+    def _beat(self) -> None:
+        if not workers.beat(self.row):
+            if running.under_way():
+                logger.error("This worker was given up for dead, and others have its jobs. It ends here.")
+                os._exit(1)
+            self._enlist()
+            workers.hold_lock(self.row)
+        if settings.BEAT_FILE:
+            Path(settings.BEAT_FILE).touch()
+
+    def _leave(self, *signalled: object) -> None:
+        """Jobs are safe to interrupt, so it does not wait for them. It only says that they are not to blame."""
+
+        def sign_off() -> None:
+            with suppress(Error):
+                workers.living().filter(pk=self.row.pk).update(ending=Worker.Ending.STOPPED)
+
+        farewell = threading.Thread(target=sign_off)  # The interrupted thread may be in the middle of a query.
+        farewell.start()
+        farewell.join(5)
+        os._exit(0)

@@ -160,5 +160,6 @@ LEFT_OUT = {
     models.Invitation: "It is a secret.",
     models.Hold: "It lasts half an hour.",
     models.Job: "The manifest names the work that is left.",
+    models.Worker: "It is the site's.",
     models.Arrival: "The history says where a project came from.",
 }

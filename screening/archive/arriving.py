@@ -14,6 +14,7 @@ from screening.archive.loading import Loader
 from screening.archive.numbering import number
 from screening.archive.opening import blaming, opened
 from screening.archive.tables import tables
+from screening.jobs import outages
 from screening.jobs.kinds import KINDS
 from screening.jobs.requests import request_job
 from screening.jobs.running import Claim
@@ -68,6 +69,8 @@ def unpack(claim: Claim) -> None:
         except Refused as error:
             arrival.cause = str(error)
         except Exception as error:
+            if outages.cause_of(error):
+                raise  # The job is tried again.
             logger.exception("Archive %s could not be imported", arrival.pk)
             arrival.cause = f"An unexpected {type(error).__name__} stopped it. The site's log has the details."
     if not claim.row.exists():  # This worker was given up for dead, and another has the job.

@@ -2,6 +2,7 @@
 
 from django.db.models import F, Q, QuerySet
 
+from screening.jobs import bell
 from screening.models import Job, Project
 
 ACTIVE = Q(wanted=True) | Q(claim__isnull=False)
@@ -15,15 +16,21 @@ def request_job(project: Project, kind: str, subject: int = 0) -> None:
         unique_fields=["project", "kind", "subject"],
         update_fields=["wanted", "not_before", "error"],
     )
+    bell.ring(kind)
 
 
 def request_refit(project: Project) -> None:
-    request_job(project, Job.Kind.REFIT)
+    """A refit that was set aside stays so, or each decision would kill a worker."""
+    job = Job.objects.filter(project=project, kind=Job.Kind.REFIT)
+    if job.filter(Q(crashes__lt=Job.MOST_CRASHES) | Q(error="")).update(wanted=True, not_before=None, error=""):
+        bell.ring(Job.Kind.REFIT)
+    elif not job.exclude(error="").exists():
+        request_job(project, Job.Kind.REFIT)
 
 
 def records_changed(project: Project) -> None:
     Project.objects.filter(pk=project.pk).update(edition=F("edition") + 1)
-    request_refit(project)
+    request_job(project, Job.Kind.REFIT)
 
 
 def unfinished(project: Project) -> QuerySet[Job]:

@@ -1,47 +1,88 @@
 """Finding the jobs that need a message, and those whose worker has died."""
 
+import logging
+import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from screening.jobs import bell, workers
 from screening.jobs.kinds import KINDS
-from screening.models import Job
+from screening.jobs.requests import ACTIVE
+from screening.models import Job, Worker
 
-PATIENCE = timedelta(seconds=60)
-MAX_CRASHES = 3
+logger = logging.getLogger(__name__)
+
+RESEND = timedelta(seconds=3)  # A message that comes twice does no harm.
+GRACE_SECONDS = 4  # For live workers to come back after the database does.
+PROJECT_SHARE = 2  # Jobs under way at once in one queue: half of a worker's threads.
 
 
 def _on(queues: Sequence[str]) -> QuerySet[Job]:
     return Job.objects.filter(kind__in=[name for name, kind in KINDS.items() if kind.queue in queues])
 
 
-def unsent(queues: Sequence[str]) -> Iterator[Job]:
-    now = timezone.now()
-    due = _on(queues).filter(Q(sent_at=None) | Q(sent_at__lt=now - PATIENCE), wanted=True, claim=None)
-    for job in due.exclude(not_before__gt=now).order_by("pk"):
-        if due.filter(pk=job.pk).update(sent_at=now):
+def unsent(queues: Sequence[str], *, room: int | None = None) -> Iterator[Job]:
+    """Marks each job as sent. Given `room` for only so many, projects take turns and none gets more than its share."""
+    now, due, under_way = timezone.now(), [], Counter[tuple[int, str]]()
+
+    def share(job: Job) -> tuple[int, str]:
+        return job.project_id, KINDS[job.kind].queue
+
+    for job in _on(queues).filter(ACTIVE).order_by(F("started_at").asc(nulls_first=True), "pk"):
+        if job.claim or (job.sent_at and now - RESEND < job.sent_at <= now):
+            under_way[share(job)] += 1
+        elif not job.not_before or job.not_before <= now:
+            due.append(job)
+    for _ in range(len(due) if room is None else min(room, len(due))):
+        job = min(due, key=lambda each: under_way[share(each)])
+        if room is not None and under_way[share(job)] >= PROJECT_SHARE:
+            return
+        due.remove(job)
+        under_way[share(job)] += 1
+        if Job.objects.filter(pk=job.pk, claim=None, sent_at=job.sent_at).update(sent_at=now):
             yield job
 
 
-def release_abandoned(queues: Sequence[str]) -> None:
-    abandoned = _on(queues).filter(claim__isnull=False, beat_at__lt=timezone.now() - PATIENCE)
-    if abandoned.exists():
-        _release(abandoned, blame=True)
+class Watch:
+    """Gives up on a worker that stays missing. Make a new one after losing the database, as the workers lost it too."""
+
+    def __init__(self) -> None:
+        self._missed_at: dict[int, float] = {}
+
+    def look(self) -> None:
+        now = time.monotonic()
+        self._missed_at = {worker: self._missed_at.get(worker, now) for worker in workers.missing()}
+        if dead := [worker for worker, since in self._missed_at.items() if now - since >= GRACE_SECONDS]:
+            workers.living().filter(pk__in=dead).update(ending=Worker.Ending.DIED)
+        _release(Job.objects.all())
 
 
-def release_all(queues: Sequence[str], *, blame: bool) -> None:
+def release_all(queues: Sequence[str], ending: Worker.Ending) -> None:
     """For a caller who knows that these queues' only worker is gone, and its messages with it."""
-    _release(_on(queues).filter(claim__isnull=False), blame=blame)
+    workers.living().filter(queues=" ".join(queues)).update(ending=ending)
+    _release(_on(queues))
     _on(queues).filter(wanted=True).update(sent_at=None)
 
 
-@transaction.atomic
-def _release(jobs: QuerySet[Job], *, blame: bool) -> None:
-    if blame:
-        jobs.update(crashes=F("crashes") + 1)
-        error = f"Its worker died {MAX_CRASHES} times in a row, perhaps for lack of memory."
-        jobs.filter(crashes__gte=MAX_CRASHES).update(claim=None, sent_at=None, wanted=False, crashes=0, error=error)
-    jobs.update(claim=None, sent_at=None, wanted=True)
+def _release(jobs: QuerySet[Job]) -> None:
+    for job in jobs.filter(claim__isnull=False).exclude(worker__ending="").select_related("worker"):
+        crashes = job.crashes + (job.worker is not None and job.worker.ending == Worker.Ending.DIED)
+        again = crashes == job.crashes or crashes < Job.MOST_CRASHES
+        error = "" if again else f"Its worker died {crashes} times in a row, perhaps for lack of memory."
+        logger.warning("%s lost its worker and %s", job.label, "will run again" if again else "is set aside")
+        with transaction.atomic():
+            row = Job.objects.filter(pk=job.pk, claim=job.claim)
+            row.update(claim=None, sent_at=None, wanted=again, crashes=crashes, error=error)
+            bell.ring(job.kind)
+
+
+def tidy() -> None:
+    now = timezone.now()
+    Session.objects.filter(expire_date__lt=now).delete()
+    Worker.objects.exclude(ending="").filter(beat_at__lt=now - timedelta(days=7)).delete()

@@ -2,7 +2,7 @@ from screening.models.accounts import User
 from screening.models.ai import Answer, Deliberation, Endpoint, Run
 from screening.models.arrivals import Arrival
 from screening.models.decisions import Bulk, Decision, Finish, Hold, Tag
-from screening.models.jobs import Job
+from screening.models.jobs import Job, Worker
 from screening.models.projects import Criteria, Event, Invitation, Member, Mode, Project, Stage
 from screening.models.records import Pair, Record, Status, Study, Upload
 from screening.models.scoring import Embedding, StoredFit
@@ -39,4 +39,5 @@ __all__ = [
     "Token",
     "Upload",
     "User",
+    "Worker",
 ]

@@ -1,6 +1,24 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from screening.models.projects import Project
+
+
+class Worker(models.Model):
+    """A process that runs jobs, or with no queues the sweep."""
+
+    class Ending(models.TextChoices):
+        STOPPED = "stopped", "Stopped"
+        DIED = "died", "Died"
+
+    name = models.CharField(max_length=100)
+    queues = models.CharField(max_length=100, blank=True)
+    started_at = models.DateTimeField(db_default=Now())
+    beat_at = models.DateTimeField(db_default=Now())
+    ending = models.CharField(max_length=10, choices=Ending, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Job(models.Model):
@@ -8,6 +26,8 @@ class Job(models.Model):
 
     It waits while `wanted`, and runs while it has a `claim`. Both at once mean that it will run again.
     """
+
+    MOST_CRASHES = 3
 
     class Kind(models.TextChoices):
         IMPORT = "import", "Reading a file"
@@ -29,8 +49,11 @@ class Job(models.Model):
     not_before = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True)
     claim = models.UUIDField(null=True, db_index=True)
-    beat_at = models.DateTimeField(null=True)
-    crashes = models.IntegerField(default=0)
+    worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="jobs")
+    started_at = models.DateTimeField(null=True)
+    seconds = models.FloatField(null=True)  # That its last turn took.
+    crashes = models.IntegerField(default=0)  # Deaths of its worker, in a row.
+    retries = models.IntegerField(default=0)  # Outages that stopped it, in a row.
     error = models.TextField(blank=True)
     done = models.IntegerField(default=0)
     total = models.IntegerField(default=0)
@@ -41,6 +64,11 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def label(self) -> str:
+        """For the log."""
+        return f"Job {self.pk} ({self.kind}, project {self.project_id})"
 
     @property
     def active(self) -> bool:

@@ -21,7 +21,7 @@ from screening.archive.tables import tables
 from screening.documents.document import Block, Cell, Document
 from screening.duplicates.judging import judge
 from screening.jobs import sweep
-from screening.models import Answer, Arrival, Decision, Embedding, FullText, Project, Record, Study, User
+from screening.models import Answer, Arrival, Decision, Embedding, FullText, Project, Record, Study, User, Worker
 from screening.pilot.sample import pilot_ids
 from screening.projects.changes import create_project
 from screening.queue import deciding
@@ -204,7 +204,7 @@ def test_an_import_that_was_killed_shows_nothing_and_starts_again(lead, few, mon
         work()
     assert (Record.objects.count(), lead.user.memberships.count()) == (24, 1)
     assert "Another archive" in send(lead, download(lead)).text
-    sweep.release_all(["files"], blame=True)
+    sweep.release_all(["files"], Worker.Ending.DIED)
     work()
     assert (Record.objects.count(), lead.user.memberships.count(), User.objects.count()) == (24, 2, 2)
 

@@ -1,0 +1,21 @@
+"""Faults of the machine, which may pass, as against faults of a job or a request."""
+
+import errno
+
+from django.db import InterfaceError, OperationalError
+
+DISK_FULL = "The site's disk is full. A site admin must make room on it."
+NO_DATABASE = "The database was busy or did not answer."
+
+
+def cause_of(error: BaseException) -> str:
+    """What to tell users, or nothing if this error is no outage."""
+    if isinstance(error, OSError):
+        return DISK_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+    if not isinstance(error, OperationalError | InterfaceError):
+        return ""
+    state = getattr(error.__cause__, "sqlstate", None) or getattr(error.__cause__, "sqlite_errorname", "")
+    if state in ("53100", "SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+        return DISK_FULL
+    # Both databases also call a statement that is wrong or too large operational.
+    return "" if state == "SQLITE_ERROR" or state.startswith("54") else NO_DATABASE
