@@ -61,7 +61,7 @@ def first(rows: list[Row]) -> Row | None:
 def _values(argument: Any) -> list[Any]:
     """A collection grows to a power of two by repeating a value, so that few lengths need SQL of their own."""
     values = [argument] if isinstance(argument, str) or not isinstance(argument, Collection) else list(argument)
-    return values + values[:1] * (2 ** (len(values) - 1).bit_length() - len(values))
+    return values + values[:1] * ((1 << (len(values) - 1).bit_length()) - len(values))
 
 
 def _compile(queryset: QuerySet[Any, Row]) -> Callable[[Values], list[Row]]:

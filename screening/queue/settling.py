@@ -97,9 +97,10 @@ def _decisions(ids: Collection[int]) -> QuerySet[Any]:
 
 
 @prepared
-def _records(ids: Collection[int]) -> QuerySet[Record, dict[str, Any]]:
+def _records(ids: Collection[int]) -> QuerySet[Record, Any]:
     fields = *MODE_FIELD.values(), *STATUS_FIELD.values(), *DECISION_FIELD.values()
-    return Record.objects.filter(pk__in=ids).values("pk", *fields)
+    records: QuerySet[Record] = Record.objects.filter(pk__in=ids)
+    return records.values("pk", *fields)
 
 
 def _write(stage: str, rows: list[tuple[str, int | None, int]]) -> None:
