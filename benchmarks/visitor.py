@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import time
 import uuid
@@ -15,11 +16,12 @@ PASSWORD = "quiet-river-42"
 
 
 class Visitor:
-    def __init__(self, link: str) -> None:
-        """Creates the first account through the link that the site printed."""
-        self.http = httpx2.Client(base_url=link.split("/setup/")[0], timeout=600, trust_env=False)
+    def __init__(self, link: str, name: str = "Lead") -> None:
+        """Creates an account through an invitation, or the link that the site printed."""
+        self.http = httpx2.Client(base_url=httpx2.URL(link).join("/"), timeout=600, trust_env=False)
         self.http.get(link)
-        self.post(link, name="Lead", email="lead@example.org", password1=PASSWORD, password2=PASSWORD)
+        email = f"{name.lower().replace(' ', '.')}@example.org"
+        self.post(link, name=name, email=email, password1=PASSWORD, password2=PASSWORD)
         self.hand: list[str] = []
 
     def post(self, path: str, files: object = None, **data: object) -> httpx2.Response:
@@ -34,6 +36,12 @@ class Visitor:
     def create_project(self, question: str) -> None:
         created = self.post("/projects/new/", title="Benchmark", question=question[:2000])
         self.project = created.headers["location"].removesuffix("import/")
+
+    def invite(self, name: str) -> "Visitor":
+        self.post(self.project + "team/invite/", invitee=name)
+        colleague = Visitor(re.findall(r"http[^\"<\s]+/join/[\w-]+/", self.page("team/"))[0], name)
+        colleague.project = self.project
+        return colleague
 
     def send(self, path: Path) -> None:
         with path.open("rb") as file:
@@ -55,7 +63,8 @@ class Visitor:
             self.project + "screen/decide/", record=record, token=uuid.uuid4(), choice=choice, hand=" ".join(rest)
         )
         seconds = time.perf_counter() - began
-        self.hand = rest + _cards(answer.text)
+        gone = json.loads(answer.headers.get("HX-Trigger", "{}")).get("gone", {}).get("records", [])
+        self.hand = [each for each in rest if int(each) not in gone] + _cards(answer.text)
         return seconds
 
     def start_run(self) -> None:

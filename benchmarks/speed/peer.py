@@ -90,8 +90,8 @@ def running(program: Path) -> Iterator[Peer]:
         port = free.getsockname()[1]
     command = [program, "lab", "--host", "127.0.0.1", "--port", str(port), "--no-browser", "--skip-update-check"]
     with TemporaryDirectory() as data:
-        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, env=os.environ | {"ASREVIEW_PATH": data}, start_new_session=True, **silent)
+        apart = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": data}
+        process = subprocess.Popen(command, env=os.environ | {"ASREVIEW_PATH": data}, start_new_session=True, **apart)
         try:
             peer = Peer(f"http://127.0.0.1:{port}", Path(data), process.pid)
             until(peer.answers)
