@@ -1,8 +1,7 @@
 // The screening page. A key shows the next card at once; the decision follows through the outbox, in order.
 
-import { Outbox } from "./outbox.js";
+import { Outbox, RETRY_MS, causeOf, warn } from "./outbox.js";
 
-const RETRY_MS = 1500;
 const SLOW_MS = 3000;
 
 const byId = (id) => document.getElementById(id);
@@ -58,7 +57,7 @@ function send() {
   if (sending) return;
   clearTimeout(timer);
   sending = outbox.messages[0] ?? { action: "refill" };
-  timer = setTimeout(() => warn("network"), SLOW_MS);
+  timer = setTimeout(() => warn(outbox, "network"), SLOW_MS);
   const hand = [...deck.children].map((card) => card.dataset.record);
   const later = outbox.messages.slice(1).flatMap(({ values }) => values.record ?? []);
   htmx
@@ -77,7 +76,7 @@ deck.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   if (saved && sending.values) outbox.remove(sending);
   sending = null;
   clearTimeout(timer);
-  warn(saved ? null : { 400: "refused", 401: "session", 403: "session", 404: "refused" }[xhr.status] ?? "network");
+  warn(outbox, saved ? null : causeOf(xhr.status));
   showTopCard();
   if (outbox.messages.length || !shown) timer = setTimeout(send, saved && outbox.messages.length ? 0 : RETRY_MS);
 });
@@ -85,13 +84,6 @@ deck.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
 deck.addEventListener("gone", ({ detail }) => {
   for (const record of detail.records) deck.querySelector(`[data-record="${record}"]`)?.remove();
 });
-
-function warn(cause) {
-  const count = outbox.messages.length;
-  alarm.hidden = !cause;
-  alarm.querySelector("[data-count]").textContent = count ? `${count} decision${count > 1 ? "s" : ""} not saved yet.` : "";
-  for (const text of alarm.querySelectorAll("[data-cause]")) text.hidden = text.dataset.cause !== cause;
-}
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-key]")?.dataset;

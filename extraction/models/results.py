@@ -41,6 +41,7 @@ class Proposal(Reply):
 class Entry(Authored):
     """A person's numbers for one study and outcome. With no values, they found none that can be used."""
 
+    token = models.UUIDField(null=True)  # Made with the form, so that sending it twice counts once.
     outcome = models.ForeignKey(Outcome, models.CASCADE, related_name="entries")
     edition = models.IntegerField()  # The outcome's.
     values = models.JSONField(default=dict)

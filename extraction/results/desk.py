@@ -14,10 +14,12 @@ from extraction.results.forms import EntryForm, for_script
 from extraction.results.standing import Result, results
 from extraction.studies.listing import trials
 from extraction.studies.paper import paper
+from screening.kept import acknowledged
 from screening.models import Member
 from screening.projects.access import for_members, page
 
 
+@acknowledged
 @for_members
 def desk(request: HttpRequest, member: Member, outcome_id: int, key: str) -> HttpResponse:
     outcome = shown_outcome(member, outcome_id)
@@ -37,8 +39,10 @@ def desk(request: HttpRequest, member: Member, outcome_id: int, key: str) -> Htt
     if form.is_valid():
         data = form.cleaned_data
         seen = [int(pk) for pk in data["seen"].split()]
-        enter(member, result, form.figures, note=data["note"], seen=seen, document=data["document"])
-        messages.success(request, f"Saved for {result.trial}: {summary(form.figures) or 'no usable result'}.")
+        made = enter(
+            member, result, form.figures, note=data["note"], seen=seen, document=data["document"], token=data["token"]
+        )
+        messages.success(request, f"Saved for {result.trial}: {summary(made.figures) or 'no usable result'}.")
         if following:
             return redirect("result", member.project_id, outcome.pk, following.trial.key)
         return redirect("outcome", member.project_id, outcome.pk)

@@ -1,6 +1,7 @@
 """Saving a person's numbers."""
 
 from collections.abc import Collection
+from uuid import UUID
 
 from django.db import transaction
 
@@ -12,16 +13,27 @@ from screening.models import Member
 
 @transaction.atomic
 def enter(
-    member: Member, result: Result, figures: Figures, *, note: str = "", seen: Collection[int] = (), document: str = ""
+    member: Member,
+    result: Result,
+    figures: Figures,
+    *,
+    note: str = "",
+    seen: Collection[int] = (),
+    document: str = "",
+    token: UUID | None = None,
 ) -> Entry:
     """It replaces their own entries, and others' only if they may rule and have `seen` them.
 
     So two people who save different numbers at once make a conflict, and neither is lost.
     """
+    Member.objects.select_for_update().get(pk=member.pk)  # A repeat waits for the first to be stored.
+    if token and (repeat := result.outcome.entries.filter(token=token, author=member.user_id).first()):
+        return repeat
     rules = result.may_rule(member)
     replaced = [each for each in result.standing if each.author_id == member.user_id or (rules and each.pk in seen)]
     used = next((each.document for each in figures.values() if each.places), document)
     return result.outcome.entries.create(
+        token=token,
         report=result.trial.report(used),
         author=member.user,
         edition=result.outcome.edition,

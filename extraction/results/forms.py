@@ -1,5 +1,6 @@
 import json
 import re
+import uuid
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -52,6 +53,7 @@ class EntryForm(forms.Form):
     """After cleaning, `figures` has the numbers with their sources. It is empty if there is no usable result."""
 
     note = forms.CharField(required=False, max_length=2_000, widget=forms.Textarea({"rows": 2}))
+    token = forms.UUIDField(required=False, widget=forms.HiddenInput)
     seen = forms.RegexField(r"^[0-9 ]*$", required=False, max_length=2_000, widget=forms.HiddenInput)
     edition = forms.IntegerField(widget=forms.HiddenInput)
     document = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -62,7 +64,7 @@ class EntryForm(forms.Form):
         self.figures: Figures = {}
         seen = [each for each in result.seen_by(member) if each in result.standing]
         initial = {"seen": " ".join(str(each.pk) for each in seen), "edition": result.outcome.edition}
-        initial |= {"note": seen[-1].note if seen else "", "document": document}
+        initial |= {"note": seen[-1].note if seen else "", "document": document, "token": uuid.uuid4()}
         super().__init__(data, initial=initial | {name: str(each) for name, each in self.start.items()})
         for arm in ARMS:
             for part in PARTS[self.kind]:

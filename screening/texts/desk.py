@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from llm.findings import Finding
 from screening.documents.document import Place
 from screening.documents.showing import shown
+from screening.kept import acknowledged
 from screening.models import Decision, FullText, Member, Mode, Record, Stage
 from screening.projects.access import for_members, page
 from screening.queue import deciding
@@ -42,6 +43,7 @@ def next_text(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("texts", member.project_id)
 
 
+@acknowledged
 @for_members
 def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
     project = member.project
@@ -105,6 +107,7 @@ def _file(member: Member, file: FullText, hidden: bool, view: str | None) -> dic
 
 
 @require_POST
+@acknowledged
 @for_members
 def undo(request: HttpRequest, member: Member) -> HttpResponse:
     undone = deciding.undo(member, stage=Stage.TEXT, **cleaned(UndoForm(request.POST)))

@@ -47,7 +47,10 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
         page.keyboard.press(key)
     expect(field(page, "Usual care", "Events")).to_have_value("25%")
     expect(field(page, "Usual care", "Group size")).to_be_focused()
+    # The first answer is lost on its way back.
+    page.route(page.url, lambda route: (route.fetch(), route.abort()), times=1)
     page.keyboard.press("Enter")
+    expect(page.locator("#unsaved")).to_contain_text("1 decision not saved yet")
     expect(page.get_by_text("Saved for Lima: 3/1030 v 260/1040.")).to_be_visible()
 
     page.locator(".pick", has_text="3.6").click()
@@ -58,6 +61,10 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
     expect(page.locator(".shown")).to_be_in_viewport()
     expect(page.locator("#source")).to_contain_text("Shivering, n (%) | Usual care (n = 50): 20 (40.0)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    field(page, "Usual care", "Events").fill("many")
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_text("“many” is not a number.")).to_be_visible()
+    field(page, "Usual care", "Events").fill("20")
     page.get_by_role("button", name="Confirm").click()
     press(page, "See the plot")
     expect(page.get_by_role("heading", name=re.compile("from 2 studies"))).to_be_visible()

@@ -1,7 +1,6 @@
 """What people do on the extraction pages, and the invented trials that they do it to."""
 
 import html
-import json
 import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,24 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from extraction.results.standing import results
 from extraction.studies.listing import trials
 from extraction.synthesis.analysing import Synthesis
-from llm.extracting import NUMBERS
-from tests.llm import scripted
+from tests.extraction.trials import SHIVERING, article, says
 from tests.screening.team import work
-
-SHIVERING = {"intervention": "Warm socks", "comparator": "Usual care", "name": "Shivering", "type": "binary"}
-
-
-def article(place, events1=8, events2=20):
-    return f"""Warm socks in {place}: an invented trial
-
-Results
-
-Table 1. Outcomes
-
-| Outcome | Warm socks (n = 40) | Usual care (n = 50) |
-| Shivering, n (%) | {events1} ({events1 / 0.4:.1f}) | {events2} ({events2 / 0.5:.1f}) |
-| Pain score, mean (SD) | 2.4 (1.1) | 3.6 (1.4) |
-""".encode()
 
 
 def counts(events1=8, n1=40, events2=20, n2=50):
@@ -79,12 +62,6 @@ def enter(person, outcome, name=None, **changes):
 
 def save_form(lead, **changes):
     return lead.post("protocol", **inputs(lead.get("protocol")) | changes)
-
-
-def says(events1, events2):
-    blank = dict.fromkeys(NUMBERS, "unknown") | {"source": "", "spread_is": "none"}
-    arms = {"intervention": {"events": events1, "size": "40"}, "comparator": {"events": events2, "size": "50"}}
-    return scripted.completion(json.dumps({"type": "binary"} | {name: blank | arm for name, arm in arms.items()}))
 
 
 def seal(lead, outcome):

@@ -197,3 +197,13 @@ def test_the_export_has_each_number_with_its_source_and_no_formula(lead, outcome
         "Shivering, n (%) | Warm socks (n = 40): 8 (20.0)",
     )
     assert not rows["events1"]["note"].startswith("=")
+
+
+def test_an_entry_that_is_sent_twice_counts_once(lead):
+    add_trials(lead, Oslo=article("Oslo"))
+    outcome = add_outcome(lead)
+    save = opened(lead, outcome)
+    save(**counts())
+    enter(lead, outcome, **counts(events1=9))
+    save(**counts())
+    assert [each.numbers["events1"] for each in outcome.entries.all()] == [8, 9]
