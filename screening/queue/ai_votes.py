@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from screening.models import Assessment, Decision, Project, Record, Stage
 from screening.prepared import prepared
-from screening.queue.entries import Entry, entry_at
+from screening.queue.entries import Entry, entries_at
 from screening.queue.settling import KEPT
 from screening.scoring.fits import latest_fit, positions
 
@@ -36,5 +36,5 @@ def _by_fit(project: Project, records: list[int]) -> dict[int, str]:
     fit = latest_fit(project) if records else None
     if fit is None:
         return dict.fromkeys(records, "")
-    places = positions(fit.review.ids, np.array(records)).tolist()
-    return {record: entry_at(fit, at).ai_vote if at >= 0 else "" for record, at in zip(records, places, strict=True)}
+    places = positions(fit.review.ids, np.array(records))
+    return dict.fromkeys(records, "") | {each.record: each.ai_vote for each in entries_at(fit, places[places >= 0])}

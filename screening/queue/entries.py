@@ -3,7 +3,10 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from calibration.fit import Fit, Lane, Rating
+from calibration.review import Ints
 from screening.models import Project
 
 SECOND_LOOK = "second_look"
@@ -20,6 +23,7 @@ LANE_NAMES = {
     SECOND_VOTE: "Second vote",
     RETURNED: "Returned",
 }
+VERDICTS = {True: "include", False: "exclude"}
 LANES = {lane: lane.name.lower() for lane in Lane}
 RATINGS = {rating: rating.name.replace("_", " ").title() for rating in Rating if rating != Rating.UNRATED}
 
@@ -57,16 +61,34 @@ class Entry(NamedTuple):
         return self.without_verdict if project.verdicts_hidden or self.lane == "random" else self
 
 
+def entries_at(fit: Fit, places: Ints) -> list[Entry]:
+    review = fit.review
+    columns = review.ids, fit.lane, fit.ai_includes, fit.probability, fit.rating, review.unscorable
+    agents = review.agents_include, review.agents_rating
+    return list(map(_entry, *(column[places].tolist() for column in (*columns, *agents))))
+
+
 def entry_at(fit: Fit, at: int) -> Entry:
-    probability, rating = float(fit.probability[at]), RATINGS.get(fit.rating[at], "")
-    llm_rating = RATINGS.get(fit.review.agents_rating[at], "")
+    return entries_at(fit, np.array([at]))[0]
+
+
+def _entry(
+    record: int,
+    lane: Lane,
+    includes: bool,
+    probability: float,
+    rating: Rating,
+    unscorable: bool,
+    llm_includes: bool,
+    llm_rating: Rating,
+) -> Entry:
     return Entry(
-        record=int(fit.review.ids[at]),
-        lane=LANES[fit.lane[at]],
-        verdict=("include" if fit.ai_includes[at] else "exclude") if rating else "",
+        record=record,
+        lane=LANES[lane],
+        verdict=VERDICTS[includes] if rating in RATINGS else "",
         probability=None if math.isnan(probability) else probability,
-        rating=rating,
-        unscorable=bool(fit.review.unscorable[at]),
-        llm_verdict=("include" if fit.review.agents_include[at] else "exclude") if llm_rating else "",
-        llm_rating=llm_rating,
+        rating=RATINGS.get(rating, ""),
+        unscorable=unscorable,
+        llm_verdict=VERDICTS[llm_includes] if llm_rating in RATINGS else "",
+        llm_rating=RATINGS.get(llm_rating, ""),
     )

@@ -10,7 +10,7 @@ from django.db.models import Count, QuerySet
 from calibration.fit import Fit, Lane
 from screening.models import Mode, Project, Record, Status, StoredFit
 from screening.prepared import prepared
-from screening.queue.entries import SECOND_LOOK, Entry, entry_at
+from screening.queue.entries import SECOND_LOOK, Entry, entries_at
 
 LENGTH = 300
 PER_MEMBER = 30  # Enough for a large team to screen on through a slow refit.
@@ -21,7 +21,7 @@ def head_of(project: Project, fit: Fit) -> list[Entry]:
     length = max(LENGTH, PER_MEMBER * project.members.count())
     first = fit.queue[:length]
     needed = 0 if fit.evidence.can_finish else int((fit.lane[first] != Lane.REST).sum())
-    entries = [entry_at(fit, at) for at in first]
+    entries = entries_at(fit, first)
     if needed < length:
         entries[needed:needed] = second_looks(fit)
     return entries
@@ -53,7 +53,7 @@ def _entries(project: int) -> QuerySet[StoredFit, list[list[Any]]]:
 
 def second_looks(fit: Fit) -> list[Entry]:
     """The likely includes that one person excluded and no one has looked at again."""
-    entries = [entry_at(fit, at) for at in fit.second_look[: 3 * LENGTH]]
+    entries = entries_at(fit, fit.second_look[: 3 * LENGTH])
     excluded = Record.objects.filter(pk__in=[entry.record for entry in entries], status=Status.EXCLUDE)
     excluded = excluded.exclude(upload__project__mode=Mode.DUAL)  # A second look would give the first vote away.
     looks = Count("decisions") - 2 * Count("decisions__undoes")  # An undo cancels itself and one decision.

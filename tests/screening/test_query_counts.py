@@ -9,7 +9,7 @@ from tests.screening.team import work
 from tests.screening.test_texts import add, article
 
 PAGES = """/ team/ records/ records/tags/ records/bulk/ conflicts/?stage=abstract conflicts/?stage=text trail/
-    trail/?show=decisions texts/ texts/llm/""".split()  # noqa: SIM905
+    trail/?show=decisions texts/ texts/llm/ report/ recall/""".split()  # noqa: SIM905
 
 
 def test_pages_take_no_more_queries_as_the_work_grows(lead, few, dual):
