@@ -28,6 +28,10 @@ services:
     <<: *recallibrate
     command: [recallibrate, web, --host, 0.0.0.0]
     ports: ["127.0.0.1:${RECALLIBRATE_PORT:-8000}:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]
+      interval: 10s
+      start_period: 2m
 
   fit:
     <<: *recallibrate

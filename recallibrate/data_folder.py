@@ -1,6 +1,5 @@
 """The one folder that holds a site's database, uploads and secret key."""
 
-import os
 import secrets
 from pathlib import Path
 
@@ -8,8 +7,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 
-def locate() -> Path:
-    folder = Path(os.environ.get("RECALLIBRATE_DATA") or user_data_path("recallibrate")).expanduser().resolve()
+def locate(chosen: str) -> Path:
+    folder = Path(chosen or user_data_path("recallibrate")).expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -13,6 +13,16 @@ POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancesto
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+def behind_tls(get_response: Handler) -> Handler:
+    """Under an https address, a proxy that does not say how a request came is taken to have had it over TLS."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
+
+
 def private_pages(get_response: Handler) -> Handler:
     """Pages load nothing from elsewhere, and no cache keeps them after their reader signs out."""
 

@@ -18,6 +18,7 @@ def migrate() -> None:
             cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATING])
     try:
         if _behind():
+            logger.info("Migrating the database")
             call_command("migrate", verbosity=0)
     finally:
         connection.close()  # The lock goes with it.

@@ -17,7 +17,7 @@ from django.db import Error, connection
 from django.urls import get_resolver
 from filelock import FileLock, Timeout
 
-from recallibrate import schema, startup
+from recallibrate import bodies, schema, startup
 from recallibrate.cli import CommandError
 from recallibrate.wsgi import application
 from screening.jobs import outages, sweep
@@ -29,7 +29,6 @@ logger = logging.getLogger(__name__)
 WORKERS = [("fit",), ("files", "llm")]
 THREADS = 8
 FIRST_PORT = 8000
-MAX_REQUEST_BYTES = 2 * 10**9
 
 
 def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> None:
@@ -44,7 +43,7 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
         first_path = prepare()
         import_views()
         server = waitress.create_server(
-            application, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES, ident=None
+            application, sockets=[listener], threads=THREADS, max_request_body_size=bodies.MAX_BYTES, ident=None
         )
         # Left to itself, each worker's linear algebra would take every core from the web server.
         os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))

@@ -5,3 +5,5 @@ urlpatterns = [
     path("", include("screening.api.urls")),
     path("", include("extraction.urls")),
 ]
+handler400 = "recallibrate.health.bad_request"
+handler500 = "recallibrate.health.server_error"

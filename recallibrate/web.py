@@ -5,10 +5,17 @@ from typing import Any
 
 from django.db import connection
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
-from recallibrate import schema, site
+from recallibrate import bodies, schema, site
 from recallibrate.wsgi import application
 from screening.accounts import links
+
+
+class SiteLog(Logger):  # type: ignore[misc]
+    def setup(self, configuration: object) -> None:
+        """Its lines go through the site's own log, which keeps paths out."""
+        self.error_log.propagate = True
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -21,7 +28,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        return application
+        return bodies.whole(application)
 
 
 def serve(*, host: str, port: int, processes: int) -> None:
@@ -40,6 +47,6 @@ def serve(*, host: str, port: int, processes: int) -> None:
             timeout=120,
             keepalive=130,  # Longer than proxies keep theirs, so that no request meets a closing connection.
             limit_request_line=8190,
-            loglevel="warning",
+            logger_class=SiteLog,
             control_socket_disable=True,
         ).run()

@@ -7,6 +7,7 @@ from screening.archive import views as archive
 from screening.confidence import views as confidence
 from screening.conflicts import views as conflicts
 from screening.duplicates import views as duplicates
+from screening.jobs import overview
 from screening.jobs import views as jobs
 from screening.pilot import views as pilot
 from screening.projects import team
@@ -102,6 +103,8 @@ urlpatterns = [
     path("projects/<int:project_id>/", include(project_patterns)),
     path("join/<str:token>/", team.join, name="join"),
     path("", include("screening.accounts.urls")),
+    path("jobs/", overview.overview, name="jobs"),
+    path("jobs/<int:job_id>/retry/", overview.retry, name="retry-any-job"),
     path("endpoints/", endpoints.endpoints, name="endpoints"),
     path("endpoints/new/", endpoints.edit, name="new-endpoint"),
     path("endpoints/<int:endpoint_id>/", endpoints.edit, name="edit-endpoint"),

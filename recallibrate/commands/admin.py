@@ -1,9 +1,9 @@
 """The way back in, for whoever can read the site's data."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from recallibrate import startup
 from recallibrate.cli import CommandError
 
 
@@ -14,12 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.data:
-        os.environ["RECALLIBRATE_DATA"] = options.data
+    startup.load(data=options.data)
     from django.conf import settings
     from django.db import connection
 
-    import recallibrate.wsgi  # noqa: F401
     from screening.accounts import links
     from screening.models import User
 

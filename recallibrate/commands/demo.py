@@ -3,6 +3,7 @@ import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 
+from recallibrate import startup
 from recallibrate.commands.serve import add_site_arguments
 
 
@@ -15,7 +16,7 @@ def run(options: Namespace) -> None:
         # The demo must never land in a real site's database.
         for name in ("DATABASE_URL", "REDIS_URL", "RECALLIBRATE_URL", "RECALLIBRATE_SECRET_KEY"):
             os.environ.pop(name, None)
-        os.environ["RECALLIBRATE_DATA"] = folder
+        startup.load(data=folder)
         print("Making an invented review. Everything in the demo is deleted when it stops.", file=sys.stderr)
         from recallibrate import site
 

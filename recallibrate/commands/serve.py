@@ -1,5 +1,6 @@
-import os
 from argparse import ArgumentParser, Namespace
+
+from recallibrate import startup
 
 
 def add_site_arguments(parser: ArgumentParser) -> None:
@@ -13,8 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.data:
-        os.environ["RECALLIBRATE_DATA"] = options.data
+    startup.load(data=options.data)
     from recallibrate import site
 
     site.serve(port=options.port, browser=not options.no_browser, prepare=_first_path)

@@ -19,7 +19,7 @@ from screening.models import User
 GUESSES = RateLimitItemPerMinute(10, 15, namespace="guesses")
 MAILS = RateLimitItemPerHour(3, namespace="mails")
 
-limiter = MovingWindowRateLimiter(storage_from_string(settings.REDIS_URL or "memory://"))
+limiter = MovingWindowRateLimiter(storage_from_string(settings.REDIS_URL or "memory://", socket_timeout=5))
 
 
 def may_guess(request: HttpRequest, email: str) -> bool:

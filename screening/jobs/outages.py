@@ -6,10 +6,21 @@ from django.db import InterfaceError, OperationalError
 
 DISK_FULL = "The site's disk is full. A site admin must make room on it."
 NO_DATABASE = "The database was busy or did not answer."
+NO_REDIS = "The site's Redis server did not answer."
 
 
-def cause_of(error: BaseException) -> str:
-    """What to tell users, or nothing if this error is no outage."""
+def cause_of(error: BaseException | None) -> str:
+    """What to tell users, or nothing if this error is no outage. It may have come of tidying up after one."""
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return next(filter(None, map(_cause, reversed(chain))), "")
+
+
+def _cause(error: BaseException) -> str:
+    if type(error).__module__ == "redis.exceptions":
+        return NO_REDIS
     if isinstance(error, OSError):
         return DISK_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
     if not isinstance(error, OperationalError | InterfaceError):

@@ -10,10 +10,12 @@ import socket
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from screening.jobs.kinds import QUEUES
 from screening.models import Worker
 
 BEAT_SECONDS = 10
@@ -47,6 +49,13 @@ def missing() -> set[int]:
     if connection.vendor == "postgresql":
         gone.update(living().values_list("pk", flat=True).exclude(pk__in=_holding_locks()))
     return gone
+
+
+def lacking() -> list[str]:
+    """The queues that no worker serves, and the sweep if the site needs one and has none."""
+    served = living().exclude(pk__in=missing()).values_list("queues", flat=True)
+    present = {part for queues in served for part in queues.split() or ["sweep"]}
+    return [part for part in ([*QUEUES, "sweep"] if settings.REDIS_URL else QUEUES) if part not in present]
 
 
 def _holding_locks() -> list[int]:

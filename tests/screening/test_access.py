@@ -19,7 +19,15 @@ LEADS = """plan-run start-run steer-run pilot choose-ratings lanes pass-on take-
     protocol new-outcome edit-outcome hide-outcome propose add-trials change-trial keep-analysis"""
 ADMINS = "invite revoke change-member add-uploads upload choose-columns bring withdraw manage"
 LEADS_AND_ADMINS = "archive download-archive"
-SITE_ADMINS = ["endpoints", "new-endpoint", "edit-endpoint", "test-endpoint", "remove-endpoint"]
+SITE_ADMINS = [
+    "endpoints",
+    "new-endpoint",
+    "edit-endpoint",
+    "test-endpoint",
+    "remove-endpoint",
+    "jobs",
+    "retry-any-job",
+]
 OPEN = ["join"]
 SIGNED_IN = ["projects", "new-project", "arrivals"]
 ARGUMENTS = {"name": "curves", "extension": "svg"}

@@ -1,0 +1,1 @@
+from tests.screening.conftest import lead, project, site_admin  # noqa: F401
