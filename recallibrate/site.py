@@ -1,5 +1,6 @@
 """The embedded site: a web server on loopback, and a worker process for each group of queues."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -70,6 +71,7 @@ def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> Non
 def import_views() -> None:
     """Now, not during the first request."""
     _ = get_resolver().url_patterns
+    gc.freeze()  # Or each full collection would stop a request to walk them.
 
 
 def announce(listener: socket.socket, path: str) -> str:

@@ -1,6 +1,5 @@
 """The production web server: gunicorn, with threads in each of its processes."""
 
-import gc
 from typing import Any
 
 from django.db import connection
@@ -37,7 +36,6 @@ def serve(*, host: str, port: int, processes: int) -> None:
         site.import_views()
         site.announce(listener, links.setup_path() or "/")
         connection.close()  # Or the forked processes would share it.
-        gc.freeze()
         Server(
             bind=f"fd://{listener.detach()}",
             workers=processes,
