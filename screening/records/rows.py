@@ -1,27 +1,39 @@
 """A record with how it stands, for lists and exports."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from typing import Generic, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
+from typing_extensions import TypeVar
 
 from calibration.fit import Fit
 from screening.models import Member, Record, Stage, Status
 from screening.models.records import SOUGHT
+from screening.prepared import prepared
 from screening.projects.progress import standing_finish
 from screening.queue.blinding import seen_label, seen_status
 from screening.queue.entries import Entry, entry_at
 from screening.scoring.fits import positions
 
-CHUNK = 500
+
+class Statuses(NamedTuple):
+    """All that a row needs of a record. An export has no time to make a model instance of each."""
+
+    pk: int
+    status: str
+    text_status: str
+    decision_id: int | None
 
 
-@dataclass(frozen=True)
-class Row:
+R = TypeVar("R", bound=Record | Statuses, default=Record)
+
+
+class Row(NamedTuple, Generic[R]):
     """As one member may see it. The record's own statuses can give a vote away."""
 
     member: Member
-    record: Record
+    record: R
     entry: Entry | None  # None until the record has been ranked.
     finished: bool
 
@@ -55,23 +67,25 @@ class Row:
 
 
 def rows(member: Member, fit: Fit | None, ids: Sequence[int]) -> list[Row]:
-    return [row for chunk in chunks(member, fit, ids) for row in chunk]
+    records = {record.pk: record for record in _records(ids)}
+    return rows_of(member, fit, [records[pk] for pk in ids], finished=standing_finish(member.project) is not None)
 
 
-def chunks(member: Member, fit: Fit | None, ids: Sequence[int]) -> Iterator[list[Row]]:
-    project = member.project
-    finished = standing_finish(project) is not None
-
-    def row(record: Record, at: int) -> Row:
-        entry = entry_at(fit, at) if fit and at >= 0 else None
+def rows_of(member: Member, fit: Fit | None, records: Sequence[R], *, finished: bool) -> list[Row[R]]:
+    def row(record: R, entry: Entry | None) -> Row[R]:
         if entry and record.status == Status.UNREAD and not finished:
             entry = entry.before_decision(project)
         elif entry and seen_status(member, Stage.ABSTRACT, record.status) == Status.PENDING:
             entry = entry.without_verdict  # It may be a random draw, and its second reviewer must not be swayed either.
         return Row(member, record, entry, finished)
 
-    for start in range(0, len(ids), CHUNK):
-        chunk = ids[start : start + CHUNK]
-        records = Record.objects.defer("words").in_bulk(chunk)
-        places = positions(fit.review.ids, np.array(chunk)).tolist() if fit else [-1] * len(chunk)
-        yield [row(records[pk], at) for pk, at in zip(chunk, places, strict=True)]
+    project, entries = member.project, {}
+    if fit:
+        at = positions(fit.review.ids, np.array([record.pk for record in records], np.int64))
+        entries = {entry.record: entry for entry in (entry_at(fit, each) for each in at[at >= 0])}
+    return [row(record, entries.get(record.pk)) for record in records]
+
+
+@prepared
+def _records(ids: Collection[int]) -> QuerySet[Record]:
+    return Record.objects.defer("words").filter(pk__in=ids)

@@ -8,15 +8,17 @@ from django import forms
 from django.db.models import Max, QuerySet
 
 from calibration.fit import Fit, Lane
+from calibration.review import Ints
 from screening.models import Decision, Member, Record, Stage, Status, Tag
 from screening.models.records import DISPUTED, SOUGHT, RecordQuerySet
+from screening.prepared import prepared
 from screening.queue.blinding import is_blind, statuses_seen_as
 from screening.queue.entries import LANE_NAMES, LANES, SECOND_LOOK
 from screening.queue.forms import VOTES
 from screening.queue.head import second_looks
 from screening.queue.settling import KEPT
+from screening.records.lookup import having, ids_of, look_up
 from screening.records.tags import tagged
-from screening.records.words import words
 from screening.scoring.fits import positions
 
 GROUPS = {"full_text": SOUGHT, "unsettled": [Status.PENDING, *DISPUTED]}
@@ -68,9 +70,7 @@ def search(
 ) -> list[int]:
     if _ranking_hidden(member):
         fit = None
-    records = (Record.objects.imported if status == Status.DUPLICATE else Record.objects.of)(member.project)
-    for word in words(q.replace('"', " ")):
-        records = records.filter(words__contains=word)
+    records = everything = Record.objects.imported(member.project)
     if status:
         records = records.filter(status__in=statuses_seen_as(member, Stage.ABSTRACT, GROUPS.get(status, [status])))
     if text:
@@ -87,7 +87,13 @@ def search(
         records = records.filter(pk__in=votes.values_list(KEPT))
     if lane in LANES.values():
         records = records.filter(status=Status.UNREAD)
-    ids = _sorted(records, fit, sort)
+    if status == Status.DUPLICATE:
+        found = ids_of(having(records, q))
+    else:
+        found = look_up(member.project, q)
+        if records is not everything:
+            found = found[np.isin(found, ids_of(records))]
+    ids: list[int] = _sorted(found, records, fit, sort).tolist()
     if not lane:
         return ids
     in_lane = _in_lane(fit, lane) if fit else []
@@ -96,13 +102,22 @@ def search(
 
 
 def own_votes(member: Member, stage: str) -> QuerySet[Decision]:
-    return member.project.decisions.not_undone().filter(reviewer=member.user_id, stage=stage, imported=False)
+    return _votes(member.project_id, member.user_id, stage)
 
 
 def own_choices(member: Member, stage: str, ids: Collection[int]) -> dict[int, str]:
     """The member's last word on each of these records that has one."""
-    votes = own_votes(member, stage).filter(record__in=Record.objects.with_duplicates(ids))
-    return dict(votes.order_by("pk").values_list(KEPT, "choice"))
+    return dict(_choices(member.project_id, member.user_id, stage, ids))
+
+
+def _votes(project: int, user: int, stage: str) -> QuerySet[Decision]:
+    return Decision.objects.not_undone().filter(project=project, reviewer=user, stage=stage, imported=False)
+
+
+@prepared
+def _choices(project: int, user: int, stage: str, ids: Collection[int]) -> QuerySet[Decision, tuple[int, str]]:
+    votes = _votes(project, user, stage).filter(record__in=Record.objects.with_duplicates(ids))
+    return votes.order_by("pk").values_list(KEPT, "choice")
 
 
 def _ranking_hidden(member: Member) -> bool:
@@ -110,14 +125,14 @@ def _ranking_hidden(member: Member) -> bool:
     return member.project.verdicts_hidden and not member.is_lead
 
 
-def _sorted(records: RecordQuerySet, fit: Fit | None, sort: str) -> list[int]:
+def _sorted(ids: Ints, records: RecordQuerySet, fit: Fit | None, sort: str) -> Ints:
     if sort == "latest":
-        return [pk for pk, _ in sorted(records.values_list("pk", "decision"), key=lambda row: (-(row[1] or 0), row[0]))]
-    ids = np.sort(np.fromiter(records.values_list("pk", flat=True), np.int64))
+        decisions = dict(records.filter(decision__isnull=False).values_list("pk", "decision"))
+        return ids[np.argsort([-decisions.get(pk, 0) for pk in ids.tolist()], kind="stable")]
     if sort == "likeliest" and fit:
         at = positions(fit.review.ids, ids)
-        ids = ids[np.lexsort((-fit.raw[at], -np.nan_to_num(fit.probability[at]), at < 0))]
-    return ids.tolist()  # type: ignore[no-any-return]
+        return ids[np.lexsort((-fit.raw[at], -np.nan_to_num(fit.probability[at]), at < 0))]
+    return ids
 
 
 def _in_lane(fit: Fit, lane: str) -> list[int]:

@@ -26,7 +26,7 @@ from screening.scoring.fits import latest_fit
 from screening.validation import cleaned
 
 PAGE_SIZE = 50
-FORMATS: dict[str, tuple[Callable[..., Iterator[str] | Iterator[bytes]], str]] = {
+FORMATS: dict[str, tuple[Callable[..., Iterator[bytes]], str]] = {
     "csv": (export.as_csv, "text/csv; charset=utf-8"),
     "xlsx": (export.as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "ris": (export.as_ris, "application/x-research-info-systems; charset=utf-8"),

@@ -20,6 +20,12 @@ class Reference:
     fields: Fields = field(default_factory=dict)
 
 
+class AsRead(Reference):
+    """One that is known to hold just what its fields give: it has gained nothing from a duplicate."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """A bad entry. It is left out unless `kept`, which means that it came in but may be incomplete."""

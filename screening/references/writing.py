@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from .cleaning import names_in_cell
 from .formulas import guarded
 from .interpreting import interpret
 from .latex import readable
 from .names import TAGS, names_for, part_of
-from .reference import Fields, Reference
+from .reference import AsRead, Fields, Reference
 from .ris import TAG_LINE
 from .workbook_writing import workbook
 
@@ -20,6 +21,7 @@ IMPORTED = " (imported)"
 
 # Reference managers join keywords, or notes, into one field with a line for each, and Zotero wraps notes in <p>.
 _OURS = re.compile(rf"^(?:<p>)?{MARK}.*\n?", re.MULTILINE)
+_HARMLESS = re.compile(r"\w[\w ./()-]*")
 _MAIN_TAGS = {"title": "TI", "abstract": "AB", "authors": "AU", "year": "PY", "journal": "T2", "doi": "DO"}
 _OTHER_TAGS = {
     "volume": "VL",
@@ -85,12 +87,17 @@ def _cells(rows: Rows, columns: Sequence[str], original: Sequence[str]) -> Itera
 
 def csv_line(cells: list[str]) -> str:
     # Several times as fast as csv.writer, which looks at each character of an abstract twice.
-    quoted = ('"' + guarded(cell).replace('"', '""') + '"' if _needs_care(cell) else cell for cell in cells)
-    return ",".join(quoted) + "\r\n"
+    return ",".join([cell and (_quoted(cell) if len(cell) > 40 else _short(cell)) for cell in cells]) + "\r\n"
 
 
-def _needs_care(cell: str) -> bool:
-    return bool(cell) and (len(cell) > 40 or not re.fullmatch(r"\w[\w ./()-]*", cell))
+def _quoted(cell: str) -> str:
+    text = guarded(cell).replace('"', '""')
+    return f'"{text}"'
+
+
+@lru_cache(maxsize=1024)
+def _short(cell: str) -> str:
+    return cell if _HARMLESS.fullmatch(cell) else _quoted(cell)
 
 
 def write_ris(rows: Rows, *, keep_earlier: bool = False) -> Iterator[str]:
@@ -130,6 +137,8 @@ def _continued(value: str) -> str:
 def _ris_fields(reference: Reference) -> Fields:
     if reference.source == "ris":
         fields = {"TY": ["JOUR"], **reference.fields}
+        if isinstance(reference, AsRead):
+            return fields
         # The reference may have gained values since it was read, from a duplicate say.
         held = interpret("ris", fields, TAGS["ris"])
     else:

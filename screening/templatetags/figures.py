@@ -47,3 +47,10 @@ def times(count: float, factor: float) -> float:
 @register.filter
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@register.filter
+def shortened(value: object, most: int) -> str:
+    """As `truncatechars`, which looks at each character in turn and so slows a long list."""
+    text = str(value)
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -4,7 +4,7 @@ from rapidfuzz import fuzz, process, utils
 
 from screening.models import Member, Project, Record, Stage, Status
 from screening.models.records import RecordQuerySet
-from screening.records.words import words
+from screening.records.lookup import having
 from screening.texts.files import current_texts
 
 MOST_ALIKE = 10
@@ -30,9 +30,7 @@ def reading_order(member: Member) -> list[int]:
 
 def most_alike(project: Project, title: str, *, q: str = "", but: int = 0) -> list[Record]:
     """Of the records at full text that have the words in `q`, those with the closest titles."""
-    records = Record.objects.sought(project).exclude(pk=but)
-    for word in words(q):
-        records = records.filter(words__contains=word)
+    records = having(Record.objects.sought(project).exclude(pk=but), q)
     titles = dict(records.values_list("pk", "title"))
     closest = process.extract(
         title, titles, scorer=fuzz.token_sort_ratio, processor=utils.default_process, limit=MOST_ALIKE
