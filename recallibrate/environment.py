@@ -54,7 +54,9 @@ def postgres(name: str) -> dict[str, Any] | None:
     if not parts.path.strip("/"):
         raise ImproperlyConfigured(f"{name} must end in the database's name")
     _need("psycopg", by=name)
-    database = dict(dj_database_url.parse(text(name), conn_max_age=600, conn_health_checks=True))
+    database = dict(
+        dj_database_url.parse(text(name), engine="recallibrate.postgres", conn_max_age=600, conn_health_checks=True)
+    )
     # A server that vanishes without a word is noticed in half a minute, not the system's two hours.
     prompt = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
     return database | {"OPTIONS": prompt | dict(database.get("OPTIONS") or {})}  # type: ignore[call-overload]

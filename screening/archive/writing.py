@@ -1,14 +1,11 @@
 """Making a project's archive."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, get_args
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic_core import to_json
@@ -21,6 +18,7 @@ from screening.models.decisions import DecisionQuerySet
 from screening.projects.progress import standing_finish
 from screening.queue.blinding import visible
 from screening.queue.settling import KEPT
+from screening.snapshot import snapshot
 from screening.templatetags.figures import counted
 
 LARGE = 10  # Rows with a file or a fit can be megabytes each.
@@ -54,7 +52,7 @@ def _still_open(project: Project, secret: DecisionQuerySet) -> QuerySet[Decision
 
 def write(member: Member, file: IO[bytes]) -> None:
     """The project as it was at one moment, while people carry on. Raises Refused."""
-    with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         member.project.refresh_from_db()
         if cause := obstacle(member):
             raise Refused(cause)
@@ -105,20 +103,3 @@ def _people(project: Project) -> list[Person]:
     roles = {member.user_id: member.roles for member in project.members.all()}
     named = User.objects.filter(pk__in=ids).order_by("pk").values_list("pk", "name")
     return [Person(id=pk, name=name, roles=roles.get(pk, "")) for pk, name in named]
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Reads that agree with each other, and keep no writer waiting as `atomic` would on SQLite."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.cursor().execute("ROLLBACK")
-    else:
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield

@@ -1,0 +1,1 @@
+"""The site's database backend for PostgreSQL."""
