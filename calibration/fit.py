@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal
+
+import numpy as np
+from scipy.special import expit
 
 from calibration.review import Bools, Floats, Ints, Review, Rules, Stop
 
@@ -79,7 +83,6 @@ class Fit:
 
     review: Review
     rules: Rules
-    raw: Floats  # The uncalibrated score in [0, 1]: the LLM's where there is one. Never informed by its own label.
     probability: Floats  # Calibrated P(include), NaN until there is a calibration. Never informed by its own label.
     calibrator: Literal["", "sigmoid", "isotonic"]
     threshold: float | None  # On `probability`.
@@ -95,6 +98,11 @@ class Fit:
     places: Places
     draws: Draws
     forecast: Forecast
+
+    @cached_property
+    def raw(self) -> Floats:
+        """The uncalibrated score in [0, 1]: the LLM's where there is one. Never informed by its own label."""
+        return np.where(np.isnan(self.review.llm), expit(self.places.text), self.review.llm)
 
 
 @dataclass(frozen=True)

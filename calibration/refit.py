@@ -1,7 +1,6 @@
 """One step of the statistics: from the decisions so far to scores, a queue and the evidence for stopping."""
 
 import numpy as np
-from scipy.special import expit
 
 from calibration import draws as audit_draws
 from calibration.bound import reading_needed
@@ -48,7 +47,6 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
     return Fit(
         review=review,
         rules=rules,
-        raw=np.where(np.isnan(review.llm), expit(places.text), review.llm),
         probability=probability,
         calibrator=calibrated.kind,
         threshold=triaged.threshold,

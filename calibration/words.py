@@ -100,7 +100,9 @@ def weighted(counts: csr_array, rarity: float) -> csr_array:
         return csr_array((counts.shape[0], 1), dtype=np.float32)
     terms = counts[:, shared]
     idf = (1 + np.log((1 + counts.shape[0]) / (1 + texts_with[shared]))).astype(np.float32)
-    terms.data = (1 + np.log(terms.data)) * (idf**rarity)[terms.indices]
+    np.log(terms.data, out=terms.data)
+    terms.data += 1
+    terms.data *= (idf**rarity)[terms.indices]
     return normalize(terms, copy=False)
 
 

@@ -39,7 +39,7 @@ def _check(fit: Fit) -> None:
     per_record = [
         getattr(part, each.name) for part in (review, fit.places) for each in fields(part) if each.name != "shift"
     ]
-    per_record += [fit.raw, fit.probability, fit.ai_includes, fit.rating, fit.lane, draws.stayed]
+    per_record += [fit.probability, fit.ai_includes, fit.rating, fit.lane, draws.stayed]
     sound = (
         count > 0
         and all(each.shape == (count,) and each.dtype.kind in "bif" for each in per_record)

@@ -8,11 +8,16 @@ from django.utils.safestring import SafeString
 from rapidfuzz import fuzz, process, utils
 from rapidfuzz.distance import Indel
 
-from screening.models import Project, Record
+from screening.models import Project, Record, Upload
+from screening.records.lookup import look_up
 from screening.references.duplicates.merging import details
+from screening.scoring.keeping import Kept
 
 CANDIDATES = 5
 LONGEST = 4_000  # Characters of a field that are compared.
+KEPT_TITLES = 600_000
+
+_kept = Kept[dict[int, str]](KEPT_TITLES, len)
 
 
 @dataclass(frozen=True)
@@ -29,13 +34,25 @@ class Comparison:
 
 def most_alike(project: Project, record: Record, words: str = "") -> list[Record]:
     """By title: the record's own, or some `words` that a person remembers of the other's."""
-    titles = dict(Record.objects.of(project).exclude(pk=record.pk).values_list("pk", "title"))
+    titles = _titles(project)
+    others = {pk: titles[pk] for pk in look_up(project, "").tolist() if pk in titles and pk != record.pk}
     scorer = fuzz.token_set_ratio if words else fuzz.ratio
-    best = process.extract(
-        words or record.title, titles, scorer=scorer, processor=utils.default_process, limit=CANDIDATES
-    )
+    best = process.extract(utils.default_process(words or record.title), others, scorer=scorer, limit=CANDIDATES)
     found = Record.objects.select_related("upload").in_bulk([pk for _, _, pk in best])
     return [found[pk] for _, _, pk in best]
+
+
+def _titles(project: Project) -> dict[int, str]:
+    """Kept from one merge to the next, as that changes no title but a missing one."""
+
+    def load() -> dict[int, str]:
+        rows = Record.objects.imported(project).values_list("pk", "title")
+        return {pk: utils.default_process(title) for pk, title in rows.iterator()}
+
+    files = project.uploads.filter(state=Upload.State.IMPORTED).values_list("pk", flat=True)
+    titles = _kept.get(project, set(files), load)
+    untitled = Record.objects.only("title").in_bulk([pk for pk, title in titles.items() if not title])
+    return titles | {pk: utils.default_process(record.title) for pk, record in untitled.items()}
 
 
 def _texts(record: Record) -> dict[str, str]:

@@ -11,7 +11,7 @@ import chardet
 
 from .errors import Unreadable
 
-MAX_BYTES = 500 * 2**20
+MAX_BYTES = 1000 * 2**20  # Room for the most records, with their abstracts.
 MAX_RECORDS = 500_000
 MAX_CELLS = 100_000_000
 _PIECE = _SAMPLE = 2**20

@@ -9,11 +9,12 @@ from datetime import datetime
 from itertools import islice
 from typing import IO
 
-from .content import EXPORT, MAX_BYTES, MAX_CELLS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
+from .content import EXPORT, MAX_CELLS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
 from .delimited import HEADER_WITHIN, Row, find_header
 from .errors import Unreadable
 from .reference import Problem
 
+MAX_BYTES = 500 * 2**20  # Unpacked. Less than for other files, as a workbook is held in memory whole.
 SIGNATURE = b"PK\x03\x04"
 # The sheet that holds the rest of each cell that was too long for Excel, in our own export.
 CONTINUED = "Continued"

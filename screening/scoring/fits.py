@@ -18,6 +18,11 @@ def latest_fit(project: Project) -> Fit | None:
     return _kept.get(project, stamp, lambda: _load(project)) if stamp else None
 
 
+def keep(project: Project, stored: StoredFit) -> None:
+    """For the process that has just stored it, which need not fetch it again."""
+    _kept.get(project, stored.stamp, lambda: storage.from_bytes(bytes(stored.data)))
+
+
 def _load(project: Project) -> Fit | None:
     data = StoredFit.objects.filter(project=project).values_list("data", flat=True).first()
     return storage.from_bytes(bytes(data)) if data else None

@@ -17,7 +17,7 @@ from screening.models import Decision, Project, Record, Run, Status, StoredFit
 from screening.queue.head import head_of
 from screening.queue.settling import KEPT
 from screening.scoring.features import corpus
-from screening.scoring.fits import latest_fit, positions
+from screening.scoring.fits import keep, latest_fit, positions
 
 LABELS: dict[str, Label] = {
     Status.INCLUDE: Label.INCLUDE,
@@ -49,6 +49,7 @@ def refit_project(claim: Claim) -> None:
     with transaction.atomic():
         if claim.row.exists():  # A worker that was given up for dead must not overwrite its successor's draws.
             stored.save()
+    keep(project, stored)
     records.features.vectors()  # While people read the first cards, so that their first include need not wait.
 
 

@@ -1,4 +1,6 @@
+import json
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -121,3 +123,11 @@ def test_imported_includes_do_not_raise_the_bound(midway):
 def test_the_sliders_interval_does_not_contradict_the_bound(done):
     ahead = outlook(done, done.rules.target)
     assert ahead.recall_low >= min(done.evidence.lower, ahead.recall) - 1e-9
+
+
+def test_a_fit_in_the_first_format_is_still_read(done):
+    arrays = dict(np.load(BytesIO(storage.to_bytes(done))))
+    outline = json.dumps(json.loads(arrays["outline"].tobytes()) | {"raw": {"array": "raw"}})
+    arrays |= {"version": 1, "raw": done.raw, "outline": np.frombuffer(outline.encode(), np.uint8)}
+    np.savez(first := BytesIO(), **arrays)
+    assert storage.to_bytes(storage.from_bytes(first.getvalue())) == storage.to_bytes(done)
