@@ -4,6 +4,7 @@ from django.db import transaction
 
 from screening.models import Member, Mode, Project, Stage
 from screening.projects.changes import log
+from screening.projects.locks import lock_project
 from screening.projects.modes import set_mode
 from screening.queue.deciding import withdraw
 from screening.templatetags.figures import counted
@@ -33,6 +34,7 @@ def remove(member: Member, subject: Member, *, withdraw_votes: bool) -> str:
     project = member.project
     if withdraw_votes and not member.is_lead:
         raise Refused("Only a lead can withdraw someone's votes.")
+    lock_project(project)
     _check_roles(subject, is_admin=False, is_lead=False)
     project.holds.filter(reviewer=subject.user).delete()
     subject.delete()

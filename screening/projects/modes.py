@@ -6,6 +6,7 @@ from django.db.models import Count
 from screening.models import Decision, Member, Mode, Project, Record, Stage, Status
 from screening.models.records import STATUS_FIELD
 from screening.projects.changes import change_rules
+from screening.projects.locks import lock_project
 from screening.queue.settling import KEPT, settle
 from screening.recall.finishing import reopen
 
@@ -14,7 +15,8 @@ from screening.recall.finishing import reopen
 def set_mode(member: Member, stage: str, mode: str) -> None:
     """Votes keep the mode that they were cast under, so going back to it asks for their second again."""
     project = member.project
-    if Project.objects.select_for_update().get(pk=project.pk).mode_of(stage) == mode:
+    lock_project(project)
+    if Project.objects.get(pk=project.pk).mode_of(stage) == mode:
         return
     fields = {"text_mode": mode} if stage == Stage.TEXT else {"mode": mode, "second_votes_only": False}
     change_rules(member, f"Set who screens each {Stage(stage).label.lower()} to: {Mode(mode).label}.", **fields)

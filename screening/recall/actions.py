@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -12,6 +13,7 @@ from calibration.sampling import calibration_sample, share_for
 from screening.models import Member, Project
 from screening.projects.access import for_leads, page
 from screening.projects.changes import change_rules
+from screening.projects.locks import share_project
 from screening.projects.progress import standing_finish
 from screening.queue.head import second_looks
 from screening.recall import borrowing, finishing
@@ -22,7 +24,9 @@ from screening.templatetags.figures import counted, percent
 from screening.validation import cleaned
 
 
+@transaction.atomic
 def change_while_open(request: HttpRequest, member: Member, text: str, **fields: object) -> None:
+    share_project(member.project)
     if standing_finish(member.project):
         messages.error(request, "Screening is finished. Reopen it to change this.")
     else:
@@ -70,8 +74,8 @@ def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
 def borrow(request: HttpRequest, member: Member, lender_id: int) -> HttpResponse:
     for lender, check in borrowing.lenders(member).items():
         if lender.pk == lender_id:
-            borrowing.borrow(member, lender, check)
-            return redirect("recall", member.project_id)
+            text = f"Reused the calibration of “{lender}”."
+            return _change(request, member, text, borrowed=borrowing.sample_of(lender, check))
     raise Http404
 
 

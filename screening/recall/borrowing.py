@@ -4,7 +4,6 @@ import numpy as np
 
 from screening.ai.identity import current_run
 from screening.models import Member, Project
-from screening.projects.changes import change_rules
 from screening.recall.checking import Check
 from screening.scoring.fits import latest_fit
 
@@ -23,16 +22,16 @@ def lenders(member: Member) -> dict[Project, Check]:
     }
 
 
-def borrow(member: Member, lender: Project, check: Check) -> None:
+def sample_of(lender: Project, check: Check) -> dict[str, object]:
+    """As `Project.borrowed` stores it."""
     review = check.fit.review
     used = check.sample & ~np.isnan(review.llm)
-    lent = {
+    return {
         "title": lender.title,
         "scorer": check.fit.rules.scorer,
         "llm": review.llm[used].tolist(),
         "label": review.label[used].tolist(),
     }
-    change_rules(member, f"Reused the calibration of “{lender}”.", borrowed=lent)
 
 
 def _scored(check: Check) -> bool:

@@ -14,6 +14,7 @@ from calibration.review import Label
 from screening.jobs.requests import request_refit
 from screening.models import Event, Finish, Member, Project, Record, Status, User
 from screening.projects.changes import log
+from screening.projects.locks import lock_project, share_project
 from screening.projects.progress import standing_finish
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
@@ -95,6 +96,7 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
 
 @transaction.atomic(savepoint=False)
 def reopen(project: Project, actor: User, cause: str = "") -> None:
+    share_project(project)  # Or a finish that has not been committed yet would stand.
     if ended := standing_finish(project):
         project.finishes.filter(pk=ended.pk).update(reopened_at=timezone.now())
         _move(project, ended.passed, RETURNABLE, Status.UNREAD)
@@ -119,7 +121,7 @@ def take_back(member: Member) -> None:
 
 def _settled(project: Project) -> tuple[Standing, Fit]:
     """The standing, if its fit knows every decision."""
-    Project.objects.select_for_update().get(pk=project.pk)
+    lock_project(project)
     now = standing(project)
     if now.finish:
         raise NotNow("Screening is finished already.")

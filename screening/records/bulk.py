@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from screening.models import Bulk, Decision, Member, Mode, Record, Stage, Status, Tag
 from screening.projects.changes import log
+from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
 from screening.queue.deciding import Refused, resettle, withdraw
 from screening.queue.settling import histories, standing_decisions
@@ -81,7 +82,8 @@ def undoable(member: Member) -> QuerySet[Bulk]:
 def _statuses(member: Member, records: Sequence[int]) -> dict[int, str]:
     if len(records) > MOST:
         raise Refused(f"That is {len(records):,} records; one action takes at most {MOST:,}. Narrow the search.")
-    found = Record.objects.of(member.project).filter(pk__in=records).select_for_update(of=["self"])
+    share_project(member.project)
+    found = Record.objects.of(member.project).filter(pk__in=records).select_for_update(of=["self"], no_key=True)
     if statuses := dict(found.order_by("pk").values_list("pk", "status")):
         return statuses
     raise Refused("Tick at least one record that is no duplicate.")
