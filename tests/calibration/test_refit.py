@@ -10,14 +10,7 @@ from calibration.fit import Lane
 from calibration.outlook import outlook
 from calibration.refit import refit
 from calibration.review import Label, Rules
-from calibration.simulation import screen
-from tests.calibration.reviews import features_of, invent, review_of
-
-FEATURES, TRUTH = invent()
-
-
-def first_fit(when, rules=None, llm=None):
-    return next(fit for fit, _ in screen(FEATURES, TRUTH, rules or Rules(), llm, growth=0.1) if when(fit))
+from tests.calibration.reviews import FEATURES, TRUTH, features_of, first_fit, invent, relabelled, review_of
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +21,6 @@ def midway():
 @pytest.fixture(scope="module")
 def done():
     return first_fit(lambda fit: fit.evidence.can_finish)
-
-
-def relabelled(fit, at, label, **more):
-    labels = fit.review.label.copy()
-    labels[at] = label
-    return refit(FEATURES, replace(fit.review, label=labels, **more), fit.rules, fit)
 
 
 def test_before_any_decision_every_record_is_doubtful_and_none_has_a_probability():
