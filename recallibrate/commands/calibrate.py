@@ -15,9 +15,9 @@ from calibration.selection import Cut, Selection, select
 from calibration.split import FEWEST, Assessment, SplitReport, three_way
 from calibration.validation import Confusion
 from recallibrate.cli import CommandError
-from screening.references.errors import Unreadable
+from recallibrate.commands.checks import check_figures, check_outputs, check_target, checked_table
 from screening.references.formulas import guarded
-from screening.references.tables import Table, read_table
+from screening.references.tables import Table
 
 NO_SPLIT = f"three-way split needs at least {FEWEST} labelled includes and {FEWEST} labelled excludes with a score."
 
@@ -35,8 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not 0 < options.target <= 1:
-        raise CommandError("The target must be above 0 and at most 1, such as 0.95 for 95%.")
+    check_target(options.target)
+    check_figures(options.plot, options.reliability)
+    check_outputs([options.file], options.output, options.plot, options.reliability)
     table, score, label = _read(options)
     selection, split = select(score, label, options.target), three_way(score, label, options.target, options.seed)
     if options.plot or options.reliability:
@@ -52,18 +53,13 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _read(options: argparse.Namespace) -> tuple[Table, Floats, Floats]:
-    try:
-        table = read_table(options.file, (options.score, options.label))
+    with checked_table(options.file, options.score, options.label) as table:
         score, label = np.array(table.numbers(options.score)), np.array(table.labels(options.label), dtype=float)
-    except Unreadable as error:
-        raise CommandError(f"{options.file}: {error}") from error
     for name, values in ((options.score, score), (options.label, label)):
         if np.isnan(values).all():
             raise CommandError(f'{options.file}: Column "{name}" is blank in every row.')
     if np.any(abs(score) > 1e100):
         raise CommandError(f'{options.file}: Column "{options.score}" has a number too large to be a score.')
-    for problem in table.problems:
-        print(f"{problem.place}: {problem.cause}", file=sys.stderr)
     return table, score, label
 
 
@@ -175,11 +171,8 @@ def _draw(split: SplitReport | None, curves: Path | None, reliability: Path | No
         raise CommandError(f"There is nothing to draw: the {NO_SPLIT}")
     from calibration import figures
 
-    try:
-        if curves:
-            figures.save(figures.threshold_curves(split.curves, split.after.threshold), curves)
-        if reliability:
-            before = split.before.reliability if split.before else None
-            figures.save(figures.reliability_diagram(before, split.after.reliability), reliability)
-    except ValueError as error:
-        raise CommandError(error) from error
+    if curves:
+        figures.save(figures.threshold_curves(split.curves, split.after.threshold), curves)
+    if reliability:
+        before = split.before.reliability if split.before else None
+        figures.save(figures.reliability_diagram(before, split.after.reliability), reliability)

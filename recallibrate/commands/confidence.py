@@ -13,9 +13,10 @@ from calibration.confidence import Accuracy, Report, report
 from calibration.error_model import NAMES
 from calibration.optimism import Validation
 from recallibrate.cli import CommandError
+from recallibrate.commands.checks import check_figures, check_outputs, checked_table
 from screening.references.errors import Unreadable
 from screening.references.names import simplified
-from screening.references.tables import Table, read_table
+from screening.references.tables import Table
 
 SPELLINGS = (("low", "l"), ("medium", "med", "moderate", "m"), ("high", "h"), ("veryhigh", "vhigh", "vh"))
 RATINGS: dict[str, int | None] = {
@@ -44,6 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.seed < 0:
         raise CommandError("The seed must be 0 or more.")
+    check_figures(options.plot, options.plot_ratings)
+    check_outputs([options.file], options.plot, options.plot_ratings)
     columns = _read(options)
     unread, blank = np.isnan(columns[2]), np.isnan(columns).any(axis=0)
     if blank.all():
@@ -66,13 +69,8 @@ def run(options: argparse.Namespace) -> None:
 
 def _read(options: argparse.Namespace) -> np.ndarray:
     """The ratings, the AI's decisions and people's, with NaN for a blank."""
-    try:
-        table = read_table(options.file, (options.confidence, options.ai, options.human))
+    with checked_table(options.file, options.confidence, options.ai, options.human) as table:
         columns = [list(_ratings(table, options.confidence)), table.labels(options.ai), table.labels(options.human)]
-    except Unreadable as error:
-        raise CommandError(f"{options.file}: {error}") from error
-    for problem in table.problems:
-        print(f"{problem.place}: {problem.cause}", file=sys.stderr)
     return np.array(columns, dtype=float)
 
 
@@ -147,9 +145,6 @@ def _draw(result: Report, curve: Path | None, ratings: Path | None) -> None:
         raise CommandError(f"There is no curve to draw. {NO_VALIDATION}")
     from calibration import figures
 
-    try:
-        for path, figure in ((curve, figures.error_curve), (ratings, figures.error_by_rating)):
-            if path:
-                figures.save(figure(result), path)
-    except ValueError as error:
-        raise CommandError(error) from error
+    for path, figure in ((curve, figures.error_curve), (ratings, figures.error_by_rating)):
+        if path:
+            figures.save(figure(result), path)

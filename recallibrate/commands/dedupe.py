@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recallibrate.cli import CommandError
+from recallibrate.commands.checks import check_outputs
 from recallibrate.commands.convert import FORMATS, add_column_arguments, opened, written
 from screening.references.duplicates.matching import Matches, details, find, fullest
 from screening.references.names import simplified
@@ -27,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    _check_outputs(options)
+    if options.output and options.output.suffix[1:].lower() not in FORMATS:
+        raise CommandError(f"The name after --output must end in one of: .{', .'.join(FORMATS)}.")
+    check_outputs(options.files, options.output, options.unsure)
     ids: list[str] = []
     references: list[Reference] = []
     blank: set[int] = set()
@@ -63,16 +66,6 @@ def run(options: argparse.Namespace) -> None:
     hint = " (--unsure FILE lists them)" if matches.unsure and not (options.unsure or options.json) else ""
     counts = f"Duplicates: {len(firsts) - len(matches.clusters):,}. Unsure pairs, not merged: {len(matches.unsure):,}"
     print(f"Records: {len(ids):,}. {counts}{hint}.", file=sys.stderr)
-
-
-def _check_outputs(options: argparse.Namespace) -> None:
-    if options.output and options.output.suffix[1:].lower() not in FORMATS:
-        raise CommandError(f"The name after --output must end in one of: .{', .'.join(FORMATS)}.")
-    used = {path.resolve() for path in options.files}
-    for path in filter(None, (options.output, options.unsure)):
-        if path.resolve() in used:
-            raise CommandError(f"{path} would be overwritten. Choose another name.")
-        used.add(path.resolve())
 
 
 def _entries(options: argparse.Namespace, ids: list[str]) -> Iterator[tuple[Reference, bool]]:

@@ -13,9 +13,10 @@ from calibration.embedding_cache import cached_embeddings
 from calibration.embeddings import Unavailable
 from calibration.review import Floats, Ints, Rules
 from recallibrate.cli import CommandError
+from recallibrate.commands.checks import check_figures, check_outputs, check_target, checked_table
 from screening.references.content import decode, load
 from screening.references.errors import Unreadable
-from screening.references.tables import read_table, table_references
+from screening.references.tables import table_references
 
 if TYPE_CHECKING:
     from calibration.features import Features
@@ -46,10 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not 0 < options.target <= 1:
-        raise CommandError("The target must be above 0 and at most 1, such as 0.95 for 95%.")
-    if options.plot:
-        _check_plot(options.plot)
+    check_target(options.target)
+    check_figures(options.plot)
+    check_outputs([options.file], options.plot)
     labelled = read_labelled(options.file, options.label, options.llm_score)
     features = featurize(labelled, _criteria(options.criteria), embeddings=not options.no_embeddings)
 
@@ -74,12 +74,9 @@ def run(options: argparse.Namespace) -> None:
 
 
 def read_labelled(path: Path, label: str, llm_score: str | None = None) -> Labelled:
-    try:
-        table = read_table(path, (label, llm_score) if llm_score else (label,))
+    with checked_table(path, label, *[llm_score] if llm_score else []) as table:
         references, labels = table_references(table), table.labels(label)
         llm = np.array(table.numbers(llm_score)) if llm_score else None
-    except Unreadable as error:
-        raise CommandError(f"{path}: {error}") from error
     if None in labels:
         place = table.places[labels.index(None)]
         raise CommandError(f'{path}: Column "{label}" is blank on {place}. A simulation needs every record\'s label.')
@@ -87,8 +84,6 @@ def read_labelled(path: Path, label: str, llm_score: str | None = None) -> Label
         raise CommandError(f'{path}: Column "{llm_score}" is blank in every row.')
     if llm is not None and (outside := (llm < 0) | (llm > 1)).any():
         raise CommandError(f'{path}: On {table.places[outside.argmax()]}, "{llm_score}" is not a probability (0 to 1).')
-    for problem in table.problems:
-        print(f"{problem.place}: {problem.cause}", file=sys.stderr)
     return Labelled([each.title for each in references], [each.abstract for each in references], np.array(labels), llm)
 
 
@@ -113,16 +108,6 @@ def _criteria(path: Path | None) -> str:
         return decode(load(path)) if path and path.stat().st_size else ""
     except Unreadable as error:
         raise CommandError(f"{path}: {error}") from error
-
-
-def _check_plot(path: Path) -> None:
-    """Before the simulation, which may take minutes."""
-    from calibration.figures import FORMATS
-
-    if path.suffix.lower().removeprefix(".") not in FORMATS:
-        raise CommandError(f"The figure's name must end in .svg, .png or .pdf: {path}")
-    if not path.parent.is_dir():
-        raise CommandError(f"There is no folder {path.parent} for the figure.")
 
 
 def _summary(result: "Run", served: Ints) -> dict[str, float | None]:

@@ -107,3 +107,8 @@ def test_text_in_the_written_table_is_no_formula(run, tmp_path):
 def test_bad_input_names_its_cause(run, text, argument, cause):
     with pytest.raises(CommandError, match=cause):
         run(text, argument)
+
+
+def test_the_table_is_never_written_over_its_own_file(run):
+    with pytest.raises(CommandError, match="would be overwritten"):
+        run(invented(), "--output=scores.csv")
