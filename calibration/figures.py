@@ -26,6 +26,8 @@ INK, ACCENT, SECONDARY, MUTED, GRID = "#1c2024", "#0b5d6b", "#a4481b", "#60666d"
 SIZE = (5.2, 3.6)
 LEFT, BOTTOM, WIDTH, HEIGHT = 0.135, 0.14, 0.825, 0.75  # Fixed, so that a page can draw over the image.
 TICKS = np.array([0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99])
+FEWEST_JOINED = 10  # Records in a bin; a line through sparser ones would zigzag by chance.
+LEAST_RECALL = 0.05  # Below this, precision rests on too few records to draw.
 
 # Set once: changing these around each figure would race between threads.
 matplotlib.rcParams.update(
@@ -55,7 +57,13 @@ def threshold_curves(curves: Curves, threshold: float | None = None) -> Figure:
     figure, axes = _canvas("Threshold: calibrated chance of inclusion", "Recall, precision and F1")
     x = _across(curves.threshold)
     axes.plot(x, curves.recall, color=ACCENT, linewidth=2, label="Recall")
-    axes.plot(x, curves.precision, color=SECONDARY, linestyle="--", label="Precision")
+    axes.plot(
+        x,
+        np.where(curves.recall >= LEAST_RECALL, curves.precision, np.nan),
+        color=SECONDARY,
+        linestyle="--",
+        label="Precision",
+    )
     axes.plot(x, curves.f1, color=INK, linestyle=":", label="F1")
     if threshold is not None:
         label = f"Threshold {_percent(threshold)}"
@@ -83,7 +91,8 @@ def reliability_diagram(before: Reliability | None, after: Reliability | None) -
         (after, "Calibrated", ACCENT, ACCENT, "o", "-"),
     ):
         if bins is not None:
-            axes.plot(bins.predicted, bins.observed, color=colour, linestyle=dash, linewidth=1)
+            joined = bins.count >= FEWEST_JOINED
+            axes.plot(bins.predicted[joined], bins.observed[joined], color=colour, linestyle=dash, linewidth=1)
             area = 8 + 110 * np.sqrt(bins.count / bins.count.sum())
             axes.scatter(bins.predicted, bins.observed, area, marker=marker, facecolor=fill, edgecolor=colour, zorder=3)
             axes.plot([], color=colour, linestyle=dash, linewidth=1, marker=marker, markerfacecolor=fill, label=label)
@@ -118,7 +127,8 @@ def recall_curve(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    _legend(axes)
+    if len(axes.lines) > 1:
+        _legend(axes)
     return figure
 
 

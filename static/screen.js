@@ -78,12 +78,19 @@ deck.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   clearTimeout(timer);
   warn(outbox, saved ? null : causeOf(xhr.status));
   showTopCard();
+  announceNews();
   if (outbox.messages.length || !shown) timer = setTimeout(send, saved && outbox.messages.length ? 0 : RETRY_MS);
 });
 
 deck.addEventListener("gone", ({ detail }) => {
   for (const record of detail.records) deck.querySelector(`[data-record="${record}"]`)?.remove();
 });
+
+// These parts are replaced with every answer, so they cannot be live regions themselves.
+function announceNews() {
+  const news = (document.querySelector("#progress .notice") ?? document.querySelector("#deck:not(:has(.card)) ~ #idle h2"))?.textContent ?? "";
+  if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
+}
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-key]")?.dataset;

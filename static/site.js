@@ -13,12 +13,38 @@ document.addEventListener("click", (event) => {
   }
 });
 
+document.addEventListener("keydown", ({ key }) => {
+  const menu = document.querySelector(".menu[open]");
+  if (key === "Escape" && menu) {
+    menu.open = false;
+    menu.firstElementChild.focus();
+  }
+});
+
+// An upload or an endpoint's test can take a while. The button shows it, and a double click sends nothing twice.
+const DOUBLE_CLICK_MS = 1500;
+let submitted = {};
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (submitted.by === event.submitter && event.timeStamp - submitted.at < DOUBLE_CLICK_MS) return event.preventDefault();
+  submitted = { by: event.submitter, at: event.timeStamp };
+  event.submitter?.classList.add("working");
+});
+
+// A page that Back brings out of the browser's memory would show decisions and figures as they were.
+let typedIn = false;
+addEventListener("pageshow", ({ persisted }) => {
+  document.querySelector(".working")?.classList.remove("working");
+  if (persisted && (!typedIn || document.getElementById("deck"))) location.reload();
+});
+
 document.addEventListener("change", ({ target }) => {
   const { most } = target.dataset;
   if (most) target.setCustomValidity(target.files.length > most ? `Choose at most ${most} files at a time.` : "");
 });
 
 document.addEventListener("input", ({ target }) => {
+  typedIn = true;
   if (target.type === "range") document.querySelector(`output[for="${target.id}"]`).value = `${target.value}%`;
 });
 
@@ -27,4 +53,30 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.elt.id === "deck") return;
   if (detail.xhr.status === 401) location.reload();
   document.getElementById("offline").hidden = Boolean(detail.successful);
+});
+
+// Such a part is replaced every second while work runs. The focus keeps its place, and the end is announced.
+const focusable = (part) => [part, ...part.querySelectorAll("a, button, input, select, textarea, summary, [tabindex]")];
+const nameOf = (control) => control.id || (control.getAttribute("href") ?? `${control.name} ${control.textContent}`);
+let polled;
+
+document.addEventListener("htmx:beforeSwap", ({ detail: { target } }) => {
+  if (!target.matches("[hx-trigger^=every]")) return;
+  const name = nameOf(document.activeElement);
+  const place = focusable(target).filter((each) => nameOf(each) === name).indexOf(document.activeElement);
+  polled = { id: target.id, name, place };
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  const part = polled && document.getElementById(polled.id);
+  if (!part) return;
+  if (polled.place >= 0 && !part.contains(document.activeElement)) {
+    const same = focusable(part).filter((each) => nameOf(each) === polled.name)[polled.place];
+    part.tabIndex = -1;
+    (same ?? part).focus({ preventScroll: true });
+  }
+  if (!part.matches("[hx-trigger^=every]")) {
+    document.getElementById("announcer").textContent = part.querySelector(".error")?.textContent ?? "The work has ended, and this page is up to date.";
+  }
+  polled = null;
 });

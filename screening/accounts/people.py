@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 
 from screening.accounts import links
 from screening.models import Invitation, Member, Token, User
-from screening.projects.access import for_site_admins
+from screening.projects.access import for_site_admins, signed_in
+from screening.projects.membership import carry_on_alone
 
 CHANGES = {
     "promote": ({"is_site_admin": True}, "is now a site admin."),
@@ -50,17 +51,18 @@ def change(request: HttpRequest, user_id: int) -> HttpResponse:
         messages.error(request, "The site needs at least one admin. Give the role to someone else first.")
         return redirect("people")
     User.objects.filter(pk=person.pk).update(**values)
-    onward = "projects" if person == request.user else "people"
-    if values == {"is_active": False} and person == request.user:
+    admin = signed_in(request)
+    onward = "projects" if person == admin else "people"
+    if values == {"is_active": False} and person == admin:
         logout(request)
     messages.success(request, f"{person} {outcome}")
     if values == {"is_active": False}:
-        for consequence in _shut_out(person):
+        for consequence in _shut_out(person, admin):
             messages.warning(request, consequence)
     return redirect(onward)
 
 
-def _shut_out(person: User) -> list[str]:
+def _shut_out(person: User, admin: User) -> list[str]:
     """Close their ways back in, and say what that costs others."""
     # Django refuses an inactive person's sessions, but would honour them again after a reactivation.
     sessions = Session.objects.filter(expire_date__gt=timezone.now())
@@ -74,4 +76,9 @@ def _shut_out(person: User) -> list[str]:
     cared_for = Member.objects.filter(is_admin=True, user__is_active=True).values("project")
     if count := managed.exclude(project__in=cared_for).count():
         consequences.append(f"They were the only admin of {count} of their projects, so no one can change those teams.")
+    for membership in person.memberships.filter(project__archived=False).select_related("project"):
+        membership.project.holds.filter(reviewer=person).delete()
+        # The admin may be no member, but the trail must name them.
+        if carry_on_alone(Member(project=membership.project, user=admin)):
+            consequences.append("A project of theirs has one reviewer left, so one vote now settles a record there.")
     return consequences

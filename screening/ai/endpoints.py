@@ -1,5 +1,7 @@
 """The site admin's pages for LLM endpoints. No one else chooses where the server connects."""
 
+import re
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,14 +25,19 @@ def edit(request: HttpRequest, endpoint_id: int | None = None) -> HttpResponse:
     endpoint = get_object_or_404(Endpoint, pk=endpoint_id) if endpoint_id else None
     form = EndpointForm(request.POST or None, instance=endpoint)
     if form.is_valid():
-        return _test(request, form.save())
+        _test(request, form.save())
+        asking = request.GET.get("project", "")  # The project whose AI page sent the admin here.
+        if form.instance.dialect is not None and re.fullmatch("[0-9]{1,18}", asking):
+            return redirect("ai", asking)
+        return redirect("endpoints")
     return render(request, "ai/endpoint.html", {"form": form, "endpoint": endpoint})
 
 
 @require_POST
 @for_site_admins
 def test(request: HttpRequest, endpoint_id: int) -> HttpResponse:
-    return _test(request, get_object_or_404(Endpoint, pk=endpoint_id))
+    _test(request, get_object_or_404(Endpoint, pk=endpoint_id))
+    return redirect("endpoints")
 
 
 @require_POST
@@ -40,7 +47,7 @@ def remove(request: HttpRequest, endpoint_id: int) -> HttpResponse:
     return redirect("endpoints")
 
 
-def _test(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
+def _test(request: HttpRequest, endpoint: Endpoint) -> None:
     # The openai package takes a second to import, and only this page needs it in the web process.
     from llm.client import Connection
     from llm.probe import probe
@@ -54,4 +61,3 @@ def _test(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
         endpoint.model, endpoint.dialect, endpoint.test_result = found.model, found.dialect, found.summary
         messages.success(request, f"{endpoint} works. Leads can now use it.")
     endpoint.save(update_fields=["model", "dialect", "test_result"])
-    return redirect("endpoints")

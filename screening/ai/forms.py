@@ -32,6 +32,10 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
             "input_price": "Price of a million input tokens",
             "output_price": "Price of a million output tokens",
         }
+        widgets = {
+            "name": forms.TextInput({"autocomplete": "off"}),
+            "base_url": forms.TextInput({"autocomplete": "off"}),
+        }
         help_texts = {
             "name": "What leads see when they choose where to send their records.",
             "base_url": f"Such as {keys.OPENAI_URL}, https://NAME.openai.azure.com/openai/v1 "
@@ -84,8 +88,14 @@ class CapForm(forms.Form):
 
 
 class PlanForm(CapForm):
-    screener = EndpointChoice(empty_label=None, help_text="It gives every record one label, so choose a cheap model.")
-    mode = forms.ChoiceField(choices=Run.Mode.choices, widget=forms.RadioSelect, label="Who is asked")
+    screener = EndpointChoice(empty_label=None, help_text="It scores every record, so choose a cheap model.")
+    mode = forms.ChoiceField(
+        choices=Run.Mode.choices,
+        widget=forms.RadioSelect,
+        label="Who is asked",
+        help_text="The screener only scores a record. The panel, of up to three more LLM calls, "
+        "also checks each criterion and quotes the abstract for reviewers.",
+    )
     count = forms.IntegerField(min_value=1, required=False, label="Records")
     pilot = forms.BooleanField(required=False, widget=forms.HiddenInput)
     assessor = EndpointChoice(required=False, empty_label=SAME, help_text="Answers each criterion with a quote.")

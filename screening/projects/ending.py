@@ -1,4 +1,4 @@
-"""Archiving a project, and deleting one."""
+"""Locking a project, which the database and the API call `archived`, and deleting one."""
 
 import shutil
 from pathlib import Path
@@ -23,7 +23,7 @@ def set_archived(member: Member, archived: bool) -> None:
     if Project.objects.filter(pk=member.project_id, archived=not archived).update(archived=archived):
         if archived:
             _close(member)
-        log(member, "Archived the project." if archived else "Restored the project.")
+        log(member, "Locked the project." if archived else "Unlocked the project.")
 
 
 @transaction.atomic

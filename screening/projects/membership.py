@@ -44,11 +44,16 @@ def remove(member: Member, subject: Member, *, withdraw_votes: bool) -> str:
         project.bulks.filter(actor=subject.user, tag=None).update(undone=True)
         text = f"Removed {subject.user}, and withdrew their {counted(count, 'decision')}."
     log(member, text)
-    for stage in Stage:
-        if project.mode_of(stage) == Mode.DUAL and not has_two(project):
-            set_mode(member, stage, Mode.SINGLE)
-            text += f" With one reviewer left, one vote now settles a {stage.label.lower()}."
-    return text
+    return " ".join([text, *carry_on_alone(member)])
+
+
+def carry_on_alone(member: Member) -> list[str]:
+    """So that nothing waits for a second vote that no one can cast. Returns what was done, in words."""
+    project = member.project
+    stranded = [stage for stage in Stage if project.mode_of(stage) == Mode.DUAL and not has_two(project)]
+    for stage in stranded:
+        set_mode(member, stage, Mode.SINGLE)
+    return [f"With one reviewer left, one vote now settles a {stage.label.lower()}." for stage in stranded]
 
 
 def _check_roles(subject: Member, *, is_admin: bool, is_lead: bool) -> None:

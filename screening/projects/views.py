@@ -7,16 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from screening.jobs.requests import unfinished
-from screening.models import Member, Stage
+from screening.models import Job, Member, Stage
 from screening.projects import changes, ending
 from screening.projects.access import for_admins_even_if_archived, for_members, page, signed_in
 from screening.projects.changes import CARD_FIELDS
 from screening.projects.forms import CriteriaForm, ProjectForm
 from screening.projects.progress import tally
 from screening.queue.blinding import seen_tally
+from screening.recall.advice import next_step
 from screening.recall.standing import standing
 
-EVENTS_SHOWN = 10
+EVENTS_SHOWN = 5
 CRITERIA_FIELDS = ("question", "inclusion", "exclusion")
 
 
@@ -36,12 +37,15 @@ def new_project(request: HttpRequest) -> HttpResponse:
 @for_members
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    jobs = list(unfinished(project))
+    # Screening works without embeddings, so their failure is told on the AI page alone.
+    jobs = [job for job in unfinished(project) if job.active or job.kind != Job.Kind.EMBED]
+    now = replace(standing(project), tally=seen_tally(member))
     return page(
         request,
         member,
         "projects/home.html",
-        standing=replace(standing(project), tally=seen_tally(member)),
+        standing=now,
+        step=next_step(member, now),
         texts=seen_tally(member, Stage.TEXT),
         jobs=jobs,
         busy=any(job.active for job in jobs),

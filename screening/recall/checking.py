@@ -1,5 +1,6 @@
 """The scores held against people's decisions, for the Recall page."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from calibration.review import Bools, Floats, Ints, Label
 from calibration.sampling import calibration_sample, pilot_sample
 from calibration.split import FEWEST, RAW_THRESHOLD, SplitReport, three_way
 from calibration.validation import Confusion, Curves
+
+MOST_SAMPLED = 0.6  # Beyond this share of the records, a sample costs more reading than the estimate would.
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,16 @@ class Check:
         return [(name, validation.brier(p, self.label), validation.ece(p, self.label)) for name, p in scores.items()]
 
     def expected_curves(self) -> Curves:
-        label, probability = self.fit.review.label, self.fit.probability
-        return validation.curves(probability, np.where(label >= 0, label, probability))
+        """From the chances alone, as the provisional threshold is: labels would add only noise to the few highest."""
+        return validation.curves(self.fit.probability, self.fit.probability)
+
+    @property
+    def size_for_a_threshold(self) -> int | None:
+        """A sample that is likely to hold includes enough; None if that is most of the review, or is not known yet."""
+        needed, expected = threshold.includes_needed(self.fit.rules.target), np.nansum(self.fit.probability)
+        if needed is None or (wanted := needed + np.sqrt(needed)) > expected * MOST_SAMPLED:
+            return None
+        return math.ceil(wanted / expected * len(self.fit.probability) / 10) * 10
 
     def split(self, target: float) -> SplitReport | None:
         return three_way(self.fit.raw, self.label, target, self.fit.rules.seed) if self.on_sample else None

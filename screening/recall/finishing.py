@@ -46,8 +46,9 @@ def statement(now: Standing, passing: int) -> str:
     parts = [
         f"{opening} {now.reason}",
         f"People read {tally.read - now.unvouched:,} of {counted(tally.total, 'record')}.",
-        f"The AI excluded {tally.unread - passing:,} unread.",
     ]
+    if excluded := tally.unread - passing:
+        parts.append(f"The AI excluded {excluded:,} unread.")
     if now.evidence and now.evidence.supports and not now.can_finish and not now.rests_on_stale_scores:
         parts.insert(1, f"But {counted(now.evidence.waiting, 'record')} that it needs read or settled had not been.")
     if passed := tally.passed + passing:

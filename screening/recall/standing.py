@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from calibration.fit import Evidence, Fit
 from screening.ai.identity import current_run, staleness
 from screening.jobs.requests import unfinished
@@ -11,6 +13,7 @@ from screening.scoring.fits import latest_fit
 from screening.templatetags.figures import at_least, counted, percent
 
 CHANGE_THE_FIT = [Job.Kind.IMPORT, Job.Kind.BRING, Job.Kind.REFIT, Job.Kind.LLM]
+TELLING_FROM = 0.5  # A lower bound under this says only that much is unread.
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class Standing:
             return False
         rules, project = self.fit.rules, self.project
         fitted = rules.target, rules.stop, rules.sample_share, len(self.fit.review.ids)
-        return fitted != (project.target, project.stop, project.sample_share, self.tally.total)
+        borrowing = bool(project.borrowed) and not self.fit.calibrator
+        return borrowing or fitted != (project.target, project.stop, project.sample_share, self.tally.total)
 
     @property
     def evidence(self) -> Evidence | None:
@@ -45,8 +49,43 @@ class Standing:
         return bool(self.stale and self.evidence and self.evidence.kind == "threshold" and self.tally.unread)
 
     @property
+    def awaits_threshold(self) -> bool:
+        """The evidence is to be a sampled threshold, and there is none yet."""
+        evidence = self.evidence
+        return bool(evidence and evidence.kind == "threshold" and evidence.lower is None and self.project.target < 1)
+
+    @property
+    def supported(self) -> bool:
+        return bool(self.evidence and self.evidence.supports and not self.rests_on_stale_scores)
+
+    @property
+    def bound(self) -> float | None:
+        """The lower bound on recall, once it is worth showing."""
+        lower = self.evidence.lower if self.evidence and not self.rests_on_stale_scores else None
+        return lower if lower and (lower >= TELLING_FROM or self.supported) else None
+
+    @property
+    def too_early(self) -> bool:
+        """Includes have been found, and the only trouble with the evidence is that there is little of it."""
+        found = self.evidence and self.evidence.found
+        return bool(found and self.bound is None and self.project.target < 1 and not self.rests_on_stale_scores)
+
+    @property
+    def includes_left(self) -> int | None:
+        """The best guess, by the same estimate as the evidence's recall."""
+        evidence = self.evidence
+        return round(evidence.found / evidence.recall) - evidence.found if evidence and evidence.recall else None
+
+    @property
     def can_finish(self) -> bool:
-        return bool(self.evidence and self.evidence.can_finish and not self.rests_on_stale_scores)
+        return bool(self.supported and self.evidence and self.evidence.can_finish)
+
+    @property
+    def unscored(self) -> int:
+        """Unread records that an LLM, having scored others, has not been asked about."""
+        if self.fit is None or self.pending or self.stale or (unasked := np.isnan(self.fit.review.llm)).all():
+            return 0
+        return int((unasked & self.fit.review.unread & ~self.fit.review.unscorable).sum())
 
     @property
     def unvouched(self) -> int:
@@ -74,9 +113,15 @@ class Standing:
             return "No include has been found yet, so there is nothing to judge recall by."
         if evidence.lower is None:
             return f"People have found {counted(evidence.found, 'include')}, but {kind} gives no bound on recall yet."
+        return f"People have found {counted(evidence.found, 'include')}. {self.bound_in_words}"
+
+    @property
+    def bound_in_words(self) -> str:
+        if self.fit is None or (evidence := self.fit.evidence).lower is None:
+            return ""
         return (
-            f"People have found {counted(evidence.found, 'include')}. By {kind}, recall is at least "
-            f"{at_least(evidence.lower)}, which {'meets' if evidence.supports else 'is short of'} the {target} target."
+            f"By {Project.Stop(evidence.kind).label}, recall is at least {at_least(evidence.lower)}, "
+            f"which {'meets' if evidence.supports else 'is short of'} the {percent(self.fit.rules.target)} target."
         )
 
 

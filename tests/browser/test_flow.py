@@ -38,16 +38,13 @@ def test_a_team_screens_a_review_to_its_target_and_exports_it(site, open_page):
     go(lead, "AI")
     expect(lead.locator("#built-in")).to_contain_text("Screening carries on")
     with scripted.ScriptedServer(lambda text: scripted.refusal() if "refused" in text else knowing(text)) as llm:
-        project_url = lead.url
         press(lead, "Add one and test it")
-        press(lead, "Add endpoint")
         lead.get_by_label("Name").fill("Scripted")
         lead.get_by_label("Address").fill(llm.base_url)
         press(lead, "Save and test")
-        expect(lead.get_by_text("Works.", exact=True)).to_be_visible()
+        expect(lead.get_by_text("Scripted works.")).to_be_visible()
         llm.requests.clear()
         llm.delay = 0.05
-        lead.goto(project_url)
         lead.get_by_label("Screener only").check()
         expect(lead.locator("#plan")).not_to_contain_text("the panel")
         press(lead, "Start run")

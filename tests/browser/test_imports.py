@@ -24,7 +24,7 @@ def test_files_come_in_with_their_decisions_and_a_merge_is_undone(site, open_pag
     press(page, "Bring them along")
     press(page, "Bring these")
     expect(page.get_by_role("link", name="Continue screening")).to_be_visible()
-    press(page, "Duplicates: 1 removed")
+    press(page, "1 duplicate")
     press(page, "Undo the merge")
     assert [row["decision"] for row in exported(page)] == ["unread", "unread", "exclude"]
 

@@ -28,7 +28,7 @@ def test_a_key_does_not_follow_the_endpoint_to_another_server(site_admin, endpoi
 def test_an_endpoint_that_fails_its_test_says_why_and_is_not_offered(lead, records, site_admin, server):
     server.vet = lambda request: scripted.error(401, "invalid_api_key")
     assert "key" in site_admin.add_endpoint(server.base_url, model="any").test_result
-    assert "No endpoint is ready" in lead.text("ai")
+    assert "No LLM is set up" in lead.text("ai")
 
 
 @pytest.mark.parametrize("url", ["localhost:8080", "ftp://127.0.0.1", "http://me:secret@127.0.0.1/v1", "http://["])
@@ -52,3 +52,9 @@ def test_a_changed_secret_key_asks_for_the_api_key_again(site_admin, endpoint, s
     settings.SECRET_KEY = "another"
     site_admin.client.force_login(site_admin.user)
     assert "enter the API key again" in edit(site_admin, endpoint).text
+
+
+def test_an_endpoint_added_from_a_project_leads_back_to_it(site_admin, server):
+    fields = {"name": "Local", "base_url": server.base_url, "concurrency": 4}
+    added = site_admin.client.post(f"/endpoints/new/?project={site_admin.project.pk}", fields)
+    assert added.url == site_admin.url("ai")

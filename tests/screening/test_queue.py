@@ -1,3 +1,4 @@
+import re
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +18,7 @@ def status(record):
 def test_the_criteria_alone_put_matches_first_and_show_no_probability(lead, records):
     page = lead.text("screen")
     assert sum(eligible(records[at]) for at in lead.fit.queue[:50]) > 0.5 * sum(map(eligible, records))
-    assert "needs more decisions" in page
+    assert "still learning" in page
     assert "Chance of inclusion" not in page
 
 
@@ -142,7 +143,7 @@ def test_cards_come_lane_by_lane_and_say_why(lead, records):
     lanes = lead.fit.lane[lead.fit.queue].tolist()
     assert lanes == sorted(lanes)
     assert lanes[0] == Lane.DOUBTFUL
-    assert "may well be wrong" in lead.text("screen")
+    assert re.search("may well be wrong|only to be safe", lead.text("screen"))
     assert f'Low confidence <span class="count">{lanes.count(Lane.DOUBTFUL)}<' in lead.text("lanes")
 
 

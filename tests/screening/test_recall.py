@@ -39,7 +39,7 @@ def test_the_page_makes_sense_from_no_records_to_all_includes(lead):
     assert "Import records" in lead.text("recall")
     lead.upload(("a.ris", ris(STUDIES[:3])))
     assert "No include has been found yet" in lead.text("recall")
-    for record, words in zip(lead.records(), ["found 1 include,", "found 2 includes,", "You can stop"], strict=True):
+    for record, words in zip(lead.records(), ["<b>1 include</b>", "<b>2 includes</b>", "You can stop"], strict=True):
         lead.decide(record.pk, "include")
         assert words in lead.text("recall")
 
@@ -131,7 +131,7 @@ def test_a_maybe_must_be_settled_first(lead):
 
 
 def test_an_audit_gives_its_cost_first_and_then_a_bound(lead, records):
-    assert "Expect to read" in lead.text("recall")
+    assert "more records to read" in lead.text("recall")
     lead.post("apply-target", target=80)
     lead.post("choose-evidence", stop="audit")
     lead.screen_until(lambda fit: fit.evidence.can_finish)

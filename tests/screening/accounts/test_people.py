@@ -56,3 +56,10 @@ def test_the_page_lists_everyone_in_a_constant_number_of_queries(lead, site_admi
         lead.colleague(f"<b>{number}")
     with django_assert_max_num_queries(3):
         assert site_admin.client.get("/people/").text.count("&lt;b&gt;9@example.org") == 1
+
+
+def test_deactivating_one_of_two_reviewers_leaves_no_record_waiting_for_them(lead, reviewer, site_admin, dual, few):
+    lead.decide(few[0], "include")
+    assert "one vote now settles" in change(site_admin, reviewer, "deactivate").text
+    assert lead.records()[0].status == "include"
+    assert lead.project.events.latest("pk").actor == site_admin.user
