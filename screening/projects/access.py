@@ -45,9 +45,7 @@ def _for(allowed: Callable[[Member], bool], refusal: str = "", *, thaws: bool = 
             if not allowed(member):
                 raise PermissionDenied(refusal)
             if member.project.archived and request.method not in ("GET", "HEAD") and not thaws:
-                raise PermissionDenied(
-                    "This project is archived, so nothing in it can change. An admin can restore it."
-                )
+                raise PermissionDenied("This project is locked, so nothing in it can change. An admin can unlock it.")
             return view(request, member, **arguments)
 
         return guarded

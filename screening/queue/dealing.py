@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import chain, islice
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.models import Hold, Member, Mode, Project, Record, Status, Upload
-from screening.prepared import prepared
+from screening.prepared import first, prepared
 from screening.queue.entries import LANES, SECOND_VOTE, Entry
 from screening.queue.head import stored_head
 
@@ -42,11 +43,11 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     candidates = {record: mine[record] for record in hand if record in mine} | mine
     if project.mode == Mode.DUAL:
         candidates |= {entry.record: entry for entry in _second_votes(member, but={*taken, *mine, *unsent})}
-    if not project.second_votes_only:
-        candidates |= {pk: entry for pk, entry in head.items() if pk not in candidates and pk not in taken}
+    queued = (entry for pk, entry in head.items() if pk not in candidates and pk not in taken)
+    offered = chain(candidates.values(), [] if project.second_votes_only else queued)
 
     kept, new = set[int](), list[Entry]()
-    for entry in _still_open(member, [entry for entry in candidates.values() if entry.record not in unsent], mine):
+    for entry in _still_open(member, (entry for entry in offered if entry.record not in unsent), mine):
         if entry.record in hand and entry.record in mine:
             kept.add(entry.record)
         elif len(kept) + len(new) >= HAND:
@@ -59,16 +60,29 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
 
 
 def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
-    """Claim a record, unless someone else holds it. The unique row decides a race."""
-    now = timezone.now()
+    """Claim a record, unless someone else holds it or is about to. Call it in a transaction."""
+    if not _locked_at_once(entry.record):
+        return False
+    now, held = timezone.now(), first(_hold_on(entry.record))
+    if held and held.until > now:
+        return held.reviewer_id == member.user_id
+    if held:
+        held.delete()
     mine = {"reviewer_id": member.user_id, "entry": entry, "returned": returned, "until": now + HOLD}
-    try:
-        with transaction.atomic():
-            Hold.objects.create(project_id=member.project_id, record_id=entry.record, **mine)
-    except IntegrityError:
-        held = Hold.objects.filter(record=entry.record)
-        return bool(held.filter(until__lte=now).update(**mine)) or held.filter(reviewer=member.user_id).exists()
+    Hold.objects.create(project_id=member.project_id, record_id=entry.record, **mine)
     return True
+
+
+@prepared
+def _locked_at_once(record: int) -> QuerySet[Record, int]:
+    """Everyone wants the top of the queue, so no one waits for it."""
+    records = Record.objects.select_for_update(skip_locked=True, no_key=True)
+    return records.filter(pk=record).values_list("pk", flat=True)
+
+
+@prepared
+def _hold_on(record: int) -> QuerySet[Hold]:
+    return Hold.objects.filter(record=record)
 
 
 @prepared
@@ -96,16 +110,16 @@ def _first_votes(project: Project, not_by: int, but: Collection[int]) -> QuerySe
     return firsts.values_list("pk", "decision", "decision__entry")[:HAND]
 
 
-def _still_open(member: Member, entries: list[Entry], mine: Collection[int]) -> Iterator[Entry]:
+def _still_open(member: Member, entries: Iterator[Entry], mine: Collection[int]) -> Iterator[Entry]:
     """The head is as old as the last refit, so people may have decided some of it since."""
-    start, size = 0, LOOKAHEAD
-    while chunk := entries[start : start + size]:
+    size = LOOKAHEAD
+    while chunk := list(islice(entries, size)):
         rows = _standing([entry.record for entry in chunk])
         current = {(pk, decision) for pk, decision, _, _ in rows}
         # A card in the hand stays there when someone else casts the first of two votes on it.
         half = {pk for pk, _, status, by in rows if pk in mine and status == Status.PENDING and by != member.user_id}
         yield from (entry for entry in chunk if (entry.record, entry.after) in current or entry.record in half)
-        start, size = start + size, 4 * size
+        size *= 4
 
 
 @prepared

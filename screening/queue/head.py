@@ -13,7 +13,7 @@ from screening.prepared import prepared
 from screening.queue.entries import SECOND_LOOK, Entry, entries_at
 
 LENGTH = 300
-PER_MEMBER = 30  # Enough for a large team to screen on through a slow refit.
+PER_MEMBER = 20  # Enough for a large team to screen on through a slow refit.
 
 
 def head_of(project: Project, fit: Fit) -> list[Entry]:
