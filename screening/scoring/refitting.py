@@ -14,6 +14,7 @@ from screening.ai.identity import current_run
 from screening.ai.verdicts import verdicts
 from screening.jobs.running import Claim
 from screening.models import Decision, Project, Record, Run, Status, StoredFit
+from screening.projects.locks import lock_project
 from screening.queue.head import head_of
 from screening.queue.settling import KEPT
 from screening.scoring.features import corpus
@@ -31,6 +32,8 @@ LABELS: dict[str, Label] = {
 
 def refit_project(claim: Claim) -> None:
     project = claim.project
+    lock_project(project)  # For an instant: whoever found this job waiting, and left it at that, has now committed.
+    project.refresh_from_db()
     records = corpus(project)
     if records is None:
         StoredFit.objects.filter(project=project).delete()
