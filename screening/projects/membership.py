@@ -1,6 +1,7 @@
 """Changing a member's roles, and removing one."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from screening.models import Member, Mode, Project, Stage
 from screening.projects.changes import log
@@ -22,9 +23,10 @@ def has_two(project: Project) -> bool:
 def set_roles(member: Member, subject: Member, *, is_admin: bool, is_lead: bool) -> str:
     """Returns what was done, in words. Raises Refused."""
     _check_roles(subject, is_admin=is_admin, is_lead=is_lead)
+    revoked = "" if is_admin else _revoke_invitations(member, subject)
     subject.is_admin, subject.is_lead = is_admin, is_lead
     subject.save()
-    log(member, text := f"Made {subject.user} {subject.roles}.")
+    log(member, text := f"Made {subject.user} {subject.roles}.{revoked}")
     return text
 
 
@@ -43,6 +45,7 @@ def remove(member: Member, subject: Member, *, withdraw_votes: bool) -> str:
         count = withdraw(member, project.decisions.filter(reviewer=subject.user, imported=False))
         project.bulks.filter(actor=subject.user, tag=None).update(undone=True)
         text = f"Removed {subject.user}, and withdrew their {counted(count, 'decision')}."
+    text += _revoke_invitations(member, subject)
     log(member, text)
     return " ".join([text, *carry_on_alone(member)])
 
@@ -54,6 +57,14 @@ def carry_on_alone(member: Member) -> list[str]:
     for stage in stranded:
         set_mode(member, stage, Mode.SINGLE)
     return [f"With one reviewer left, one vote now settles a {stage.label.lower()}." for stage in stranded]
+
+
+def _revoke_invitations(member: Member, subject: Member) -> str:
+    """An admin who loses the role against their will could come back by a link that they have kept."""
+    invitations = member.project.invitations.filter(expires_at__gt=timezone.now())
+    if subject.is_admin and subject.user_id != member.user_id and invitations.delete()[0]:
+        return " The open invitations are revoked, since they may hold the links."
+    return ""
 
 
 def _check_roles(subject: Member, *, is_admin: bool, is_lead: bool) -> None:

@@ -54,6 +54,14 @@ def test_revoked_and_expired_links_admit_no_one(lead, client):
     assert client.get(expired).status_code == 404
 
 
+@pytest.mark.parametrize("change", [{"remove": ""}, {"is_lead": "on"}])
+def test_a_former_admin_cannot_come_back_by_a_link_that_they_kept(lead, client, change):
+    admin = lead.colleague("Admin", is_admin=True)
+    link = invite(admin, is_admin="on")
+    assert "invitations are revoked" in lead.post("change-member", admin.member.pk, **change).text
+    assert client.post(link, ACCOUNT).status_code == 404
+
+
 def test_a_project_keeps_an_admin_and_a_lead(lead):
     for change in ({"is_admin": "on"}, {"is_lead": "on"}, {"remove": ""}):
         assert "at least one admin and one lead" in lead.post("change-member", lead.member.pk, **change).text
