@@ -108,14 +108,15 @@ class Check:
         if not (self.on_sample and self.has_llm):
             return []
         score: Floats = np.nan_to_num(self.fit.review.llm, nan=1)  # With no score, a record is always kept.
-        includes = score[self.label == Label.INCLUDE]
+        label = self.fit.review.label[self.sample]
+        includes = score[self.sample][label == Label.INCLUDE]
         cuts = {
             "With a 95% margin": threshold.sampled(includes, target, self.fit.rules.sample_share),
             "Just meeting the target": threshold.plain(includes, target),
             "The LLM's own answer": RAW_THRESHOLD,
         }
         return [
-            Cut(name, cut, validation.confusion(score >= cut, self.label).recall, int((score >= cut).sum()))
+            Cut(name, cut, validation.confusion(score[self.sample] >= cut, label).recall, int((score >= cut).sum()))
             for name, cut in cuts.items()
             if cut is not None
         ]

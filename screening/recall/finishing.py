@@ -126,6 +126,8 @@ def _settled(project: Project) -> tuple[Standing, Fit]:
     now = standing(project)
     if now.finish:
         raise NotNow("Screening is finished already.")
+    if failed := [job for job in now.pending if not job.active]:
+        raise NotNow(f"Background work has failed ({failed[0]}). Try it again from the project's home page.")
     if now.pending:
         raise NotNow(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
     if now.fit is None:

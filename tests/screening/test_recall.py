@@ -110,6 +110,11 @@ def test_finishing_waits_for_the_last_decision_to_be_counted(lead, records):
     assert not Finish.objects.exists()
 
 
+def test_finishing_does_not_ask_the_lead_to_wait_for_work_that_has_failed(lead, few):
+    lead.project.jobs.filter(kind="refit").update(error="The disk is full.")
+    assert "Background work has failed" in lead.post("finish", explanation="Out of time").text
+
+
 def test_finishing_short_takes_a_reason_says_so_and_excludes_nothing_doubtful(lead, records):
     lead.decide(records[0].pk, "maybe")
     work()
@@ -152,6 +157,15 @@ def test_a_sampled_threshold_supports_finishing_until_its_scores_go_stale(lead, 
     lead.post("criteria", title="Music", question="Something else?")
     assert "no longer counts" in lead.text("recall")
     assert "say why" in lead.post("finish").text
+
+
+def test_a_sample_with_no_exclude_yet_still_has_its_page(lead, few, endpoint):
+    lead.start_run(endpoint)
+    work()
+    lead.post("order-sample", size=len(few))
+    for record in few:
+        lead.decide(record, "include")
+    assert "You can stop" in lead.text("recall")
 
 
 def test_a_lead_reuses_the_calibration_of_their_own_like_project(lead, records, endpoint, server):
