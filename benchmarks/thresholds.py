@@ -1,4 +1,4 @@
-"""The measured record in docs/calibration.md, from a fully labelled review with one or more score columns.
+"""The measured record in docs/methods.md, from a fully labelled review with one or more score columns.
 
 python -m benchmarks.thresholds FILE --label COL --score COL [COL ...]
 """

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from calibration.logistic import Normal, posterior
 from calibration.review import Floats
 
-ISOTONIC_FROM = 50  # Records of the rarer class. See docs/calibration.md for the measurement.
+ISOTONIC_FROM = 50  # Records of the rarer class. About there the two draw level.
 NEVER = 1e-6  # No record is certain.
 TINY = 1e-15  # Keeps log-odds finite.
 RIDGE = 0.1  # On the slope per standard deviation of the score.
