@@ -10,6 +10,8 @@ COMMANDS = {
     "web": "run the web server of a site on PostgreSQL and Redis",
     "worker": "run the jobs of a site on PostgreSQL and Redis",
     "sweep": "give back the jobs of workers that have died",
+    "backup": "save a whole site to one file, while it runs",
+    "restore": "make a new site from a backup, on either database",
     "admin": "make an account a site admin, and print a link that sets its password",
     "convert": "rewrite a reference file as JSON Lines, RIS, CSV or a workbook",
     "dedupe": "find the duplicates in one or more reference files",

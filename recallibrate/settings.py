@@ -49,7 +49,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(data_folder.private_file(DATA / "recallibrate.sqlite3")),
+            "NAME": str(data_folder.private_file(DATA / data_folder.DATABASE)),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 # A deferred transaction that goes on to write fails at once when another writer is active.

@@ -16,9 +16,8 @@ import waitress
 from django.conf import settings
 from django.db import Error, connection
 from django.urls import get_resolver
-from filelock import FileLock, Timeout
 
-from recallibrate import bodies, schema, startup
+from recallibrate import bodies, data_folder, schema, startup
 from recallibrate.cli import CommandError
 from recallibrate.wsgi import application
 from screening.jobs import outages, sweep
@@ -34,11 +33,7 @@ FIRST_PORT = 8000
 
 def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> None:
     """Run until interrupted. `prepare` is called on the migrated database and returns the path to open first."""
-    try:
-        lock = FileLock(settings.DATA / "serve.lock").acquire(timeout=0)
-    except Timeout:
-        raise CommandError(f"a site is already running on the data in {settings.DATA}") from None
-    with lock, listen(port) as listener:
+    with data_folder.exclusive(settings.DATA), listen(port) as listener:
         schema.migrate()
         sweep.tidy()
         first_path = prepare()

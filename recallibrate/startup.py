@@ -32,6 +32,17 @@ def load(*, data: str | None = None, production: bool = False) -> None:
         _check(production)
 
 
+def load_existing(*, data: str | None) -> None:
+    load(data=data)
+    from django.conf import settings
+    from django.db import connection
+
+    if "screening_user" not in connection.introspection.table_names():
+        if connection.vendor == "postgresql":
+            raise CommandError("there is no site in the database that DATABASE_URL names")
+        raise CommandError(f"there is no site in {settings.DATA}; name its folder with --data")
+
+
 def _check(production: bool) -> None:
     from django.conf import settings
     from django.db import Error, connection

@@ -9,11 +9,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import yaml
 
-from tests.site import OWN_SETTINGS, eventually
+from tests.site import eventually, own_environment
 
 SERVICES = yaml.safe_load((Path(__file__).parents[1] / "docker-compose.yml").read_text())["services"]
 WORKERS = ("fit", "files", "llm")
@@ -26,8 +27,9 @@ def program(name):
 
 
 def missing():
-    """The servers that this machine lacks."""
-    return [name for name in ("postgres", "redis-server") if not program(name)]
+    """What this machine lacks to run a cluster."""
+    servers = [name for name in ("postgres", "redis-server") if not program(name)]
+    return servers + [name for name in ("gunicorn", "psycopg", "redis") if not find_spec(name)]
 
 
 def free_port():
@@ -177,7 +179,7 @@ class Cluster:
         self.data.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.services = {"postgres": postgres or Postgres(), "redis": Redis()}
-        self.environment = {name: value for name, value in os.environ.items() if not OWN_SETTINGS.match(name)} | {
+        self.environment = own_environment() | {
             "RECALLIBRATE_DATA": str(data),
             "RECALLIBRATE_URL": self.url,
             "DATABASE_URL": self["postgres"].url,

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests import cluster
 from tests.llm.llama import llama_server  # noqa: F401
 
 
@@ -12,3 +13,10 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def servers():
+    """For a test that starts PostgreSQL and Redis."""
+    if missing := cluster.missing():
+        pytest.skip(f"not installed: {', '.join(missing)}")

@@ -11,11 +11,15 @@ NO_EMBEDDINGS = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": os.devnull}
 OWN_SETTINGS = re.compile(r"DJANGO_SETTINGS_MODULE|RECALLIBRATE_|OPENAI_|DATABASE_URL|REDIS_URL")
 
 
+def own_environment(**settings):
+    """With none of the settings of the tests or of whoever runs them."""
+    return {name: value for name, value in os.environ.items() if not OWN_SETTINGS.match(name)} | settings
+
+
 class Site:
     def __init__(self, *arguments, command=(sys.executable, "-m", "recallibrate"), cwd=None, **environment):
         self.command = [*command, *map(str, arguments), "--no-browser"]
-        self.environment = {name: value for name, value in os.environ.items() if not OWN_SETTINGS.match(name)}
-        self.environment |= environment
+        self.environment = own_environment(**environment)
         self.cwd, self.port = cwd, 0
 
     def start(self):

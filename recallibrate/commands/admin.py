@@ -14,15 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    startup.load(data=options.data)
+    startup.load_existing(data=options.data)
     from django.conf import settings
-    from django.db import connection
 
     from screening.accounts import links
     from screening.models import User
 
-    if User._meta.db_table not in connection.introspection.table_names():
-        raise CommandError(f"there is no site in {settings.DATA}; name its folder with --data")
     user = User.objects.filter(email=options.email.strip().lower()).first()
     if user is None:
         admins = ", ".join(User.objects.filter(is_site_admin=True).values_list("email", flat=True)) or "none"

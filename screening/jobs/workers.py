@@ -51,9 +51,13 @@ def missing() -> set[int]:
     return gone
 
 
+def answering() -> QuerySet[Worker]:
+    return living().exclude(pk__in=missing())
+
+
 def lacking() -> list[str]:
     """The queues that no worker serves, and the sweep if the site needs one and has none."""
-    served = living().exclude(pk__in=missing()).values_list("queues", flat=True)
+    served = answering().values_list("queues", flat=True)
     present = {part for queues in served for part in queues.split() or ["sweep"]}
     return [part for part in ([*QUEUES, "sweep"] if settings.REDIS_URL else QUEUES) if part not in present]
 

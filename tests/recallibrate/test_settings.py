@@ -7,12 +7,11 @@ from django.core.exceptions import ImproperlyConfigured
 
 from tests.cluster import free_port
 from tests.screening.accounts.test_settings import load
-from tests.site import OWN_SETTINGS
+from tests.site import own_environment
 
 
 def run(tmp_path, *arguments, **environment):
-    inherited = {name: value for name, value in os.environ.items() if not OWN_SETTINGS.match(name)}
-    environment = inherited | {"RECALLIBRATE_DATA": str(tmp_path)} | environment
+    environment = own_environment(RECALLIBRATE_DATA=str(tmp_path), **environment)
     return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=120)
 
 
