@@ -210,10 +210,10 @@ class Cluster:
                 service.start()
         return self
 
-    def stop(self):
+    def stop(self, how=signal.SIGTERM):
         """The data stays, for another start."""
         for service in reversed(self.services.values()):
-            service.stop()
+            service.kill() if how == signal.SIGKILL else service.stop()
 
     def close(self):
         for service in reversed(self.services.values()):

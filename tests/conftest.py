@@ -6,6 +6,19 @@ from tests import cluster
 from tests.llm.llama import llama_server  # noqa: F401
 
 
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="run only the tests that use the database")
+
+
+def pytest_collection_modifyitems(config, items):
+    def wanted(item):
+        uses = {*item.fixturenames, *(marker.name for marker in item.iter_markers())}
+        return uses & {"db", "transactional_db", "django_db"} and "llama_server" not in uses
+
+    if config.getoption("--database-only"):
+        items[:] = filter(wanted, items)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs everything, so a skip there means that something went untested."""

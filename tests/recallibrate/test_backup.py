@@ -57,6 +57,12 @@ def contents(backup):
     return held | {"ids": {name: table["last_id"] for name, table in tables.items()}}
 
 
+def rows(backup, table):
+    with ZipFile(io.BytesIO(backup)) as file:
+        columns = json.loads(file.read("manifest.json"))["tables"][table]["columns"]
+        return [dict(zip(columns, json.loads(line), strict=True)) for line in file.open(f"tables/{table}.jsonl")]
+
+
 class Owner(Visitor):
     def __init__(self, url):
         self.http, self.project = httpx2.Client(base_url=url, timeout=120, trust_env=False), "/projects/1/"
@@ -104,17 +110,21 @@ def test_a_first_release_site_is_copied_upgraded_backed_up_in_use_and_restored(o
 
 def test_a_site_moves_to_postgresql_and_back(servers, old, tmp_path):
     first = command("backup", "-", "--data", old)
-    with Cluster(tmp_path / "cluster", **NO_EMBEDDINGS) as cluster:  # It has made its tables and its own key.
-        for name in "sweep", "llm", "files", "fit", "web":
-            cluster[name].stop()
+    with closing(Cluster(tmp_path / "cluster", workers=["fit", "files"], **NO_EMBEDDINGS)) as cluster:
+        for name in "postgres", "redis", "web":
+            cluster[name].start()
+        cluster["web"].stop()  # It has made newer tables than the backup's, and a key of its own.
         command("restore", "-", input=first, env=cluster.environment)
         cluster.start()
         Owner(cluster.url).carry_on()
         second = command("backup", "-", env=cluster.environment)
     command("restore", "-", "--data", tmp_path / "back", input=second)
     assert contents(command("backup", "-", "--data", tmp_path / "back")) == contents(second)
-    for entry in "secret-key", "tables/extraction_entry.jsonl", "tables/screening_answer.jsonl":
-        assert contents(second)[entry] == contents(first)[entry]
+    assert contents(second)["secret-key"] == contents(first)["secret-key"]
+    for table in "extraction_entry", "extraction_proposal", "screening_answer", "screening_embedding":
+        pairs = list(zip(rows(first, table), rows(second, table), strict=True))
+        assert pairs
+        assert all(before.items() <= after.items() for before, after in pairs)
 
 
 def test_a_file_that_is_removed_meanwhile_is_left_out_with_its_row(transactional_db, lead, monkeypatch):
