@@ -1,7 +1,7 @@
-"""How long the API and the archive take: python -m benchmarks.api FOLDER [--copies N]
+"""How long the API and the archive take: python -m benchmarks.api [--reviews FOLDER] [--records N]
 
-FOLDER holds records.csv (title, abstract, label) and criteria.txt. The real site is started on a scratch folder,
-without embeddings. Exits 0 when every call but the files' meets its goal and the imported project equals the original.
+The real site is started on a scratch folder, without embeddings. Exits 0 when every call but the files' meets its goal
+and the imported project equals the original.
 """
 
 import argparse
@@ -15,9 +15,9 @@ from typing import Any
 
 import httpx2
 import numpy as np
-import pandas as pd
 
-from benchmarks.decisions import enlarged, milliseconds
+from benchmarks.corpus import add_reviews_argument, corpus
+from benchmarks.timing import milliseconds
 from benchmarks.visitor import Visitor
 from tests.site import NO_EMBEDDINGS, Site
 
@@ -56,11 +56,11 @@ class Script:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--copies", type=int, default=1)
+    add_reviews_argument(parser)
+    parser.add_argument("--records", type=int, default=50_000)
     options = parser.parse_args()
-    records = enlarged(pd.read_csv(options.folder / "records.csv"), options.copies)
-    question = (options.folder / "criteria.txt").read_text(encoding="utf-8")[:2000]
+    records, count = corpus(options.reviews, options.records), options.records
+    question = records.criteria[:2000]
 
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -69,12 +69,12 @@ def main() -> None:
         script = Script(site)
         made = [script.post("projects", json={"title": title, "question": question}) for title in ("Large", "Small")]
         project, other = (f"projects/{each['id']}" for each in made)
-        for path, rows in ((project, records), (other, records[:50])):
-            script.post(f"{path}/imports", files={"file": ("a.csv", rows[["title", "abstract"]].to_csv(index=False))})
+        for path, rows in ((project, records), (other, corpus(options.reviews, 50))):
+            script.post(f"{path}/imports", files={"file": ("a.csv", rows.write(Path(scratch, "a.csv")).read_bytes())})
             script.rest(path)
 
         def decide(path: str, record: int) -> float:
-            choice = "include" if records.label[(record - 1) % len(records)] else "exclude"
+            choice = "include" if records.labels[(record - 1) % count] else "exclude"
             vote = {"key": str(uuid.uuid4()), "record": record, "choice": choice}
             return milliseconds(lambda: script.post(f"{path}/decisions", json=vote))
 
@@ -91,7 +91,7 @@ def main() -> None:
         written = time.perf_counter()
         arrival, waits = script.post("archives", files={"file": ("a.zip", archive)}), []
         while (arrival := script.get(f"archives/{arrival['id']}").json())["state"] == "waiting":
-            waits.append(decide(other, len(records) + 1))
+            waits.append(decide(other, count + 1))
             time.sleep(0.25)
         imported = time.perf_counter()
         copy = f"projects/{arrival['project_id']}"
@@ -102,7 +102,7 @@ def main() -> None:
     for name, value in timings.items():
         print(f"{name:28}{value:7.0f} ms")
     print(
-        f"{len(records)} records: an archive of {len(archive) / 2**20:.0f} MB made in {written - began:.1f} s and "
+        f"{count:,} records: an archive of {len(archive) / 2**20:.0f} MB made in {written - began:.1f} s and "
         f"imported in {imported - written:.1f} s, {'the same' if same else 'DIFFERENT'}; "
         f"meanwhile another project's decisions took at most {max(waits, default=0):.0f} ms"
     )

@@ -1,7 +1,7 @@
 """Every page of a large project, deep in dual screening: python -m benchmarks.pages [--reviews FOLDER] [--records N]
 
-Two reviewers have both voted on two fifths of the records. Pages are asked for inside this process, so times leave out
-the web server. Exits 0 when all meet the goal.
+Two reviewers have both voted on two fifths of the records, and fifty trials have been read. Pages are asked for inside
+this process, so times leave out the web server. Exits 0 when all meet the goal.
 """
 
 import argparse
@@ -20,16 +20,21 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import transaction
 
+import extraction.urls
+import screening.urls
 from benchmarks.corpus import add_reviews_argument, corpus
 from benchmarks.timing import milliseconds
-from screening import urls
+from extraction.studies.listing import trials
 from screening.jobs.requests import request_refit
 from screening.models import Decision, Mode, Record, User
 from screening.projects.changes import create_project
 from screening.queue.settling import settle
+from tests.extraction import desk
+from tests.extraction.trials import article
 from tests.screening.team import Person, work
 
 GOAL_MS = 200
+TRIALS = 50
 READ, SLIPS = 0.4, 0.02  # Shares of the records, and of the votes.
 DOWNLOADS = {"report-word", "export-trail", "download-archive"}
 
@@ -65,13 +70,21 @@ def seeded(folder: Path | None, count: int) -> Person:
     return lead
 
 
+def with_trials(lead: Person) -> dict[str, object]:
+    """Adds invented trials and reads an outcome from them. Returns a value for each part of an address."""
+    desk.add_trials(lead, **{f"Trial {n}": article(f"ward {n}", 3 + n % 11, 9 + n % 13) for n in range(TRIALS)})
+    outcome = desk.add_outcome(lead)
+    desk.read(lead, outcome)
+    record = Record.objects.sought(lead.project).earliest("pk")
+    return {"record_id": record.pk, "outcome_id": outcome.pk, "key": trials(lead.project)[0].key}
+
+
 def timings(lead: Person) -> dict[str, float]:
-    """The median of three, for each address that needs no more than a record to answer with a page."""
-    record, times = Record.objects.sought(lead.project).earliest("pk").pk, {}
-    for pattern in urls.project_patterns:
-        needs = set(pattern.pattern.converters)
-        if needs <= {"record_id"} and pattern.name not in DOWNLOADS:
-            url = lead.url(pattern.name, *[record] * len(needs))
+    """The median of three, for each address that answers with a page."""
+    parts, times = with_trials(lead), {}
+    for pattern in [*screening.urls.project_patterns, *extraction.urls.project_patterns]:
+        if set(pattern.pattern.converters) <= set(parts) and pattern.name not in DOWNLOADS:
+            url = lead.url(pattern.name, *map(parts.get, pattern.pattern.converters))
             if lead.client.get(url).status_code == 200:
                 times[pattern.name] = milliseconds(lambda url=url: lead.client.get(url), 3)
     return times
