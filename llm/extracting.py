@@ -77,7 +77,7 @@ def ask(client: Client, question: dict[str, str], lines: list[str]) -> Answer:
     completion = client.complete(messages, json_options(client.connection.dialect, SCHEMA, MOST_TOKENS))
     choice = completion.choices[0]
     # Some gateways put their errors, key and all, in the answer.
-    raw = without_key(choice.message.answer, client.key).encode(errors="replace").decode().replace("\0", "")
+    raw = without_key(choice.message.answer, client.key)
     try:
         if not (cause := choice.fault(must_finish=True)):
             return Answer(structured.read(raw, SCHEMA), raw, *completion.spent)

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
 from llm.errors import Halted, NotFound, Rejected, Unscorable
+from llm.text import storable
 
 # By code alone: some providers word a plain rate limit as "quota exceeded".
 NO_QUOTA = re.compile(r"insufficient_quota|spend_limit|usage_limit_exceeded|credit_balance|billing_hard_limit")
@@ -88,14 +89,14 @@ def _complaint(body: str) -> str:
     """The server's own words on one line, from whichever envelope it uses; nothing from a web page."""
     try:
         found = json.loads(body)
-    except ValueError:
+    except (ValueError, RecursionError):
         found = "" if body.lstrip().startswith("<") else body
     if isinstance(found, list) and found:
         found = found[0]
     for name in ("error", "detail", "message"):
         if isinstance(found, dict):
             found = found.get(name) or found
-    return " ".join(str(found).split())
+    return " ".join(storable(str(found)).split())
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -13,7 +13,7 @@ LABELS = ("include", "exclude")
 LEAD = r"(?:\s*<think>\s*</think>)?[\W_]*+(?:(?:answer|decision)[\W_]++)?"
 WORD_END = r"(?![^\W_])"
 # After a label, these undo it: an echo of the question ("Include or Exclude"), or a form filled in ("Exclude: no").
-UNDONE = r"\W*(?:/|\bor\b)\W*(?:in|ex)clude|\W*[:?=]\W*(?:no|false)\W*$"
+UNDONE = r"\W{0,20}(?:/|\bor\b)\W*+(?:in|ex)clude|\W{0,20}[:?=]\W*+(?:no|false)\W*$"
 ANSWER = re.compile(rf"{LEAD}(?P<label>include|exclude)d?{WORD_END}(?!{UNDONE})", re.I)
 STEM = re.compile(rf"{LEAD}(?P<stem>[a-z]+){WORD_END}", re.I)
 

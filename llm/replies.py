@@ -4,7 +4,17 @@ The SDK's own types check nothing, so a malformed reply would fail far from its 
 ask for nothing else, as compatible servers leave out much.
 """
 
-from pydantic import BaseModel, Field, JsonValue
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field, JsonValue
+
+from llm.text import storable
+
+LONGEST_NAME = 200
+
+Text = Annotated[str, AfterValidator(storable)]
+Name = Annotated[Text, AfterValidator(lambda name: name[:LONGEST_NAME])]
+Count = Annotated[int, Field(ge=0, le=10**8)]
 
 
 class Alternative(BaseModel):
@@ -24,8 +34,8 @@ class Logprobs(BaseModel):
 
 
 class Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
+    content: Text | None = None
+    refusal: Text | None = None
 
     @property
     def answer(self) -> str:
@@ -35,7 +45,7 @@ class Message(BaseModel):
 
 class Choice(BaseModel):
     message: Message = Message()
-    finish_reason: str | None = None
+    finish_reason: Name | None = None
     logprobs: Logprobs | None = None
 
     def fault(self, *, must_finish: bool) -> str | None:
@@ -50,13 +60,13 @@ class Choice(BaseModel):
 
 
 class Usage(BaseModel):
-    prompt_tokens: int | None = Field(default=None, ge=0)
-    completion_tokens: int | None = Field(default=None, ge=0)
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
 
 
 class Completion(BaseModel):
     choices: list[Choice] = Field(min_length=1)
-    model: str | None = None
+    model: Name | None = None
     usage: Usage | None = None
 
     @property
@@ -67,7 +77,7 @@ class Completion(BaseModel):
 
 
 class Model(BaseModel):
-    id: str
+    id: Name
 
 
 class Models(BaseModel):
@@ -78,18 +88,18 @@ class Models(BaseModel):
 class Stored(BaseModel):
     """A file or a batch that the server keeps. The id goes into later requests' paths."""
 
-    id: str = Field(min_length=1)
+    id: Text = Field(min_length=1)
 
 
 class Counts(BaseModel):
-    total: int = 0
-    completed: int = 0
-    failed: int = 0
+    total: Count = 0
+    completed: Count = 0
+    failed: Count = 0
 
 
 class Problem(BaseModel):
     code: str | int | None = None
-    message: str | None = None
+    message: Text | None = None
 
 
 class Problems(BaseModel):
@@ -119,6 +129,6 @@ class BatchResponse(BaseModel):
 class BatchLine(BaseModel):
     """One line of a batch's output file or error file."""
 
-    custom_id: int
+    custom_id: int = Field(ge=0, lt=2**63)
     response: BatchResponse | None = None
     error: Problem | None = None

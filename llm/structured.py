@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from llm.text import storable
+
 Schema = dict[str, Any]
 
 # Models break lines inside strings.
@@ -45,8 +47,7 @@ def _fitted(value: object, schema: Schema) -> Any:
         raise ValueError("not text")
     text = ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)
     if "enum" not in schema:
-        # JSON can spell half a character, or a NUL, which no database stores.
-        return text[: schema["maxLength"]].encode(errors="replace").decode().replace("\0", "")
+        return storable(text[: schema["maxLength"]])
     choice = " ".join(text.lower().replace("_", " ").split())
     if choice in ("", "0") and "none" in schema["enum"]:
         return "none"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from html import escape
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement
 
 from screening.documents.document import Block, Cell, Document
-from screening.documents.limits import MAX_CELLS, MAX_COLUMNS, MAX_TAGS, refuse_over
+from screening.documents.limits import LONGEST_SECTION, MAX_CELLS, MAX_COLUMNS, MAX_TAGS, refuse_over
 from screening.documents.typography import raised, tidy
 from screening.references.cleaning import doi_in
 from screening.references.errors import Unreadable
@@ -17,6 +18,12 @@ FLOATS = {"table-wrap", "fig", "list", "def-list", "boxed-text", "disp-quote", "
 # A sub-article is a peer review or a translation.
 SKIPPED = {"ref-list", "sub-article", "response", "object-id", "tex-math", "annotation", "alt-text", "journal-meta"}
 APART = {"p", "title", "label", "break", "br", "hr", "fn", "list-item", "caption", "def", "term"}
+
+ATTRIBUTE = r"""\s++[\w:.-]++(?:\s*+=\s*+(?:"[^<"]*+"|'[^<']*+'|[^\s<>"'=]++))?"""
+MARKUP = re.compile(
+    rf"(?P<tag></?[a-zA-Z][\w:.-]*+(?:{ATTRIBUTE})*+\s*+/?>)|(?P<aside><!--.*?(?:-->|\Z)|<[?!][^<>]*+>)|<|&(?=#\d{{9}})",
+    re.DOTALL,
+)
 
 
 class _Parser(HTMLParser):
@@ -48,7 +55,7 @@ class _Parser(HTMLParser):
 def read_jats(text: str) -> Document:
     refuse_over(MAX_TAGS, text.count("<"), "tags")
     parser = _Parser()
-    parser.feed(re.sub(r"<!\[(?:CDATA\[)?|]]>", " ", text))
+    parser.feed(MARKUP.sub(_unless_open, re.sub(r"<!\[(?:CDATA\[)?|]]>", " ", text)))
     parser.close()
     root = parser.open[0]
     if len(root.findall("*/article")) > 1:
@@ -61,6 +68,11 @@ def read_jats(text: str) -> Document:
     )
 
 
+def _unless_open(markup: re.Match[str]) -> str:
+    """What is never closed becomes text, or the parser would search the rest of the file for each one's end."""
+    return markup["tag"] or ("" if markup["aside"] else escape(markup[0]))
+
+
 def _local(tag: str) -> str:
     return tag.rpartition(":")[2]
 
@@ -71,7 +83,7 @@ def _blocks(element: Element, section: str) -> Iterator[Block]:
     ):
         yield Block("heading", title, section)
         name = "Abstract" if element.tag == "abstract" else title
-        section = f"{section} / {name}" if section else name
+        section = (f"{section} / {name}" if section else name)[:LONGEST_SECTION]
     for child in element:
         if child.tag in SKIPPED or (element.tag == "article-meta" and child.tag != "abstract"):
             continue

@@ -8,6 +8,7 @@ MAX_CHARACTERS = 1_500_000
 MAX_CELLS = 50_000
 MAX_COLUMNS = 100
 MAX_TAGS = 500_000
+LONGEST_SECTION = 500  # Its name is stored with each of its blocks.
 
 
 def refuse_over(limit: int, amount: int, what: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from screening.documents.document import Block
+from screening.documents.limits import LONGEST_SECTION
 from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
 
 SHORTEST_BROKEN = 30
@@ -25,7 +26,7 @@ def outlined(blocks: Iterable[Block]) -> tuple[Block, ...]:
             path = [] if MAIN_HEADING.fullmatch(block.text) else [name for name in path if MAIN_HEADING.fullmatch(name)]
         done.append(replace(block, section=" / ".join(path)))
         if heading:
-            path.append(block.text)
+            path.append(block.text[:LONGEST_SECTION])
     return tuple(done)
 
 

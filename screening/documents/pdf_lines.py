@@ -42,6 +42,8 @@ def pieces_of(text: pypdfium2.PdfTextPage, page: int) -> list[Piece]:
             continue
         # It also has a code of its own for a hyphen at the end of a line.
         glyph = _glyph(text, index, "-" if letter in "\x02\ufffe" else letter, page)
+        if not math.isfinite(glyph.left + glyph.right + glyph.top + glyph.size):  # Scaled far off any page.
+            continue
         last = pieces[-1] if pieces else None
         if last and _follows(last, glyph, gap):
             _extend(last, glyph, space)

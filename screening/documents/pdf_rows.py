@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from screening.documents.limits import MAX_COLUMNS
 from screening.documents.pdf_lines import Piece
 from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
 
@@ -25,7 +26,7 @@ def rows_of(pieces: list[Piece]) -> list[Row]:
             last, pieces[index - 1], piece, len(rows[-1]) > 1, pieces[index + 1 : index + FIRST_CELL_LINES]
         ):
             _append(last, piece)
-        elif last and _is_beside(rows[-1], piece):
+        elif last and _is_beside(rows[-1][-MAX_COLUMNS:], piece):
             rows[-1].append(replace(piece))
         else:
             rows.append([replace(piece)])

@@ -22,7 +22,6 @@ def cells_of(rows: list[Row]) -> Iterator[Cell]:
     while depth > 1 and len(rows[depth - 1]) == 1:
         depth -= 1
     columns = _columns(rows, depth)
-    refuse_over(MAX_COLUMNS, len(columns), "columns in a table")
     header = [_texts(row) for row in rows[:depth]]
     # The header is printed again on each page.
     rows = rows[:depth] + [row for row in rows[depth:] if _texts(row) not in header]
@@ -50,6 +49,7 @@ def _columns(rows: list[Row], depth: int) -> list[Span]:
             under = _overlapped(piece, columns)
             if not under:
                 columns = sorted([*columns, (piece.left, piece.right)])
+                refuse_over(MAX_COLUMNS, len(columns), "columns in a table")
             elif len(under) == 1:
                 left, right = columns[under[0]]
                 columns[under[0]] = min(left, piece.left), max(right, piece.right)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from screening.references.cleaning import composed
+
 LOWERED = "0123456789+-abcdefghijklmnoprstuvwxyz"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _RAISING = str.maketrans(f"{LOWERED}−–", f"{RAISED}⁻⁻")
@@ -21,7 +23,7 @@ MAIN_HEADING = re.compile(
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", text).translate(_LIGATURES).split()))
+    return composed(" ".join(_UNSEEN.sub("", text).translate(_LIGATURES).split()))
 
 
 def raised(text: str) -> str:

@@ -8,10 +8,11 @@ from .reference import Entry, Fields, Problem
 
 # Keys mean nothing here, and databases leave them out or put quotes and commas in them.
 _KEY = re.compile(
-    r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)([^=\n]*,(?=\s*[\w -]+=)|(?=\s*[\w-]+\s*=))", re.I | re.M
+    r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)([^=\n]*,(?=\s*+[\w -]++=)|(?=\s*+[\w-]++\s*+=))", re.I | re.M
 )
 _START = re.compile(r"(?<=\n)@\w+[ \t]*\{")
 _LOST_TITLE = re.compile(r"^[ \t]*title\s*=", re.I | re.M)
+_LONGEST_ABBREVIATED = 500  # Or a small file could repeat a long text without bounds.
 _BROKEN = "The entry is cut short, or a brace, comma or quotation mark is missing."
 
 # The same failures are listed as problems.
@@ -42,7 +43,11 @@ def _entries(batch: str, first_line: int, strings: dict[str, str]) -> Iterator[E
     from bibtexparser.entrypoint import parse_string
 
     library = parse_string(_KEY.sub(_plain_key, batch), parse_stack=[])
-    strings |= {string.key.lower(): _value(string.value, {}) for string in library.strings}
+    strings |= {
+        string.key.lower(): _value(string.value, {})
+        for string in library.strings
+        if len(string.value) <= _LONGEST_ABBREVIATED
+    }
     failed = False
     for block in library.blocks:
         place = f"line {(block.start_line or 0) + first_line}"
@@ -53,7 +58,7 @@ def _entries(batch: str, first_line: int, strings: dict[str, str]) -> Iterator[E
             fields: Fields = {"entry-type": [block.entry_type], "entry-key": [block.key]}
             for field in block.fields:
                 fields.setdefault(field.key.lower(), []).append(_value(field.value, strings))
-            run_on = any(re.search(r'[}"]\s*\n\s*[\w-]+\s*=\s*[{"]', field.value) for field in block.fields)
+            run_on = any(re.search(r'[}"][^\S\n]*+\n\s*+[\w-]+\s*=\s*[{"]', field.value) for field in block.fields)
             yield Entry(place, fields, "A comma is missing between two fields, so they ran together." * run_on)
         elif isinstance(block, model.ParsingFailedBlock) or (
             isinstance(block, model.ImplicitComment) and not failed and _LOST_TITLE.search(block.comment)

@@ -16,7 +16,7 @@ _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
 _PLACEHOLDER = re.compile(
-    r"\W*(?:n/?a|nan|null|none|not available|"
+    r"\W*+(?:n/?a|nan|null|none|not available|"
     r"(?:no (?:abstract|title|author names?|authors listed)|abstract (?:is )?(?:not |un))"
     r"(?: ?(?:is )?(?:available|provided|found))?(?: for this (?:article|item|record))?)?\W*",
     re.IGNORECASE,
@@ -26,6 +26,7 @@ _NOTICE = re.compile(
 )
 _DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+)*/[^\s\"]+")
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
+_SIGNS = re.compile(r"([^\x00-\x7f\w]{30})([^\x00-\x7f\w]+)")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}|Jr\.?|Sr\.?")
 
 
@@ -47,7 +48,16 @@ def plain_text(text: str) -> str:
             text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
         if text == before:
             break
-    return "" if len(text) < 60 and _PLACEHOLDER.fullmatch(text) else unicodedata.normalize("NFC", text.strip())
+    return "" if len(text) < 60 and _PLACEHOLDER.fullmatch(text) else composed(text.strip())
+
+
+def composed(text: str) -> str:
+    """In Unicode's composed form. Accents piled higher than any script has them go, as sorting those is quadratic."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _SIGNS.sub(_unpiled, text))
+
+
+def _unpiled(run: re.Match[str]) -> str:
+    return run[1] + "".join(sign for sign in run[2] if not unicodedata.category(sign).startswith("M"))
 
 
 def _character(entity: re.Match[str]) -> str:

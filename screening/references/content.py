@@ -14,6 +14,8 @@ from .errors import Unreadable
 MAX_BYTES = 1000 * 2**20  # Room for the most records, with their abstracts.
 MAX_RECORDS = 500_000
 MAX_CELLS = 100_000_000
+MAX_COLUMNS = 2_000
+LONGEST_NAME = 300  # Of a column or a field. It is stored with every record that has a value for it.
 _PIECE = _SAMPLE = 2**20
 
 EXPORT = "Export the references from your database or reference manager as RIS or CSV."

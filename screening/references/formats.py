@@ -35,7 +35,7 @@ _XML = (
 )
 _TEXT = (
     Format(
-        "RIS", "ris", r"[ \t]*(?i:TY)[ \t\xa0]{0,3}[-–](?:[ \t\xa0]+\w[^,;\t\n]*|[A-Z]+|\s*)\s*$", b"TY  -", ris.entries
+        "RIS", "ris", r"[ \t]*(?i:TY)[ \t\xa0]{0,3}[-–](?:[ \t\xa0]+\w[^,;\t\n]*+|[A-Z]+)?\s*$", b"TY  -", ris.entries
     ),
     Format("MEDLINE", "medline", r"PMID ?- *\d|OWN - ", b"PMID-", tagged.MEDLINE.entries),
     Format("Web of Science", "wos", r"FN .*\n+VR \d|PT [A-Z] *$", b"\nPT ", tagged.WEB_OF_SCIENCE.entries),

@@ -221,7 +221,7 @@ def part_of(column: str) -> str | None:
 @lru_cache(maxsize=4096)
 def column_names(header: tuple[str, ...]) -> Names:
     """The columns of this header that hold each part."""
-    simple = [(simplified(column), column) for column in header]
+    simple = [(simplified(column), column) for column in dict.fromkeys(header)]
     found = sorted(
         (COLUMNS[_PARTS[name]].index(name), _PARTS[name], column) for name, column in simple if name in _PARTS
     )

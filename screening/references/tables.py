@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from . import delimited, workbooks
-from .content import EXPORT, MAX_CELLS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, check, pieces
+from .content import EXPORT, LONGEST_NAME, MAX_CELLS, MAX_COLUMNS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, check, pieces
 from .errors import Unreadable
 from .formulas import unguarded
 from .interpreting import interpret
@@ -19,7 +19,7 @@ Placed = tuple[str, list[str]]
 
 _FORMATS = {",": "CSV", ";": "CSV (semicolons)", "\t": "Tab-separated table", "|": "CSV (bars)"}
 _BLANK = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
-_NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 _MISFIT = "The row has {} cells, but the header has {}."
 _LABELS = {
@@ -131,7 +131,9 @@ def workbook_table(path: Path, wanted: Collection[str] = ()) -> Table:
 
 
 def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Problem], unit: str) -> Table:
-    header = [unguarded(name.strip()) for name in header]
+    header = [unguarded(name.strip())[:LONGEST_NAME] for name in header]
+    if sum(map(bool, header)) > MAX_COLUMNS:
+        raise Unreadable(f"The table has more than the limit of {MAX_COLUMNS:,} columns. Delete the unused ones.")
     table = Table(format, [name or f"column {at}" for at, name in enumerate(header, 1)])
     table.unread = _without_totals(_fitted(header, rows, unit, table.problems), table.problems)
     return table

@@ -19,6 +19,9 @@ SIGNATURE = b"PK\x03\x04"
 # The sheet that holds the rest of each cell that was too long for Excel, in our own export.
 CONTINUED = "Continued"
 _LAST_ROW = 2**20
+# Real workbooks unpack to about ten times their size. One that is only small can do no harm.
+_MOST_GROWTH, _SMALL = 100, 2**17
+_BOMB = f"The workbook unpacks to over {_MOST_GROWTH} times its size. Save it as CSV."
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _CONTINUES = re.compile(rf"… \[see {CONTINUED}, ([0-9]+)\]$")
 _ESCAPED = re.compile(r"_x(000[1-9A-F]|001[0-9A-F]|005F|FFF[EF])_")
@@ -50,12 +53,18 @@ def _check_archive(data: bytes) -> None:
         if not any(name.startswith("xl/") for name in names):
             raise Unreadable(f"The file is a zip archive. {UNPACK}")
         # zipfile reads no more of a member than the size stated here.
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        if (unpacked := sum(member.file_size for member in archive.infolist())) > MAX_BYTES:
             raise Unreadable(f"The workbook unpacks to more than the limit of {MAX_BYTES // 2**20} MB. {SPLIT}")
         for name in filter(_SHEET.fullmatch, names):
             with archive.open(name) as sheet:
                 if _filled_rows(sheet) > MAX_RECORDS + HEADER_WITHIN:
                     raise Unreadable(TOO_MANY)
+        if unpacked > _room(data):
+            raise Unreadable(_BOMB)
+
+
+def _room(data: bytes) -> int:
+    return _MOST_GROWTH * max(len(data), _SMALL)
 
 
 def _filled_rows(sheet: IO[bytes]) -> int:
@@ -68,12 +77,20 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
     # With defusedxml installed, openpyxl refuses XML entities.
     from openpyxl import load_workbook
 
-    sheets = []
+    def within_room(rows: Iterable[Row]) -> Iterator[Row]:
+        """A text is stored once, however many cells show it."""
+        nonlocal room
+        for row in rows:
+            if (room := room - sum(map(len, row[1]))) < 0:
+                raise Unreadable(_BOMB)
+            yield row
+
+    sheets, room = [], _room(data)
     rests: dict[str, list[str]] = {}
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
         # The size that a sheet states is often wrong.
         sheet.reset_dimensions()
-        rows = _rows(sheet.iter_rows(values_only=True))
+        rows = within_room(_rows(sheet.iter_rows(values_only=True)))
         top = list(islice(rows, HEADER_WITHIN))
         if sheet.title == CONTINUED and all(cells[-1].startswith("…") for _, cells in top):
             for _, cells in [*top, *rows]:

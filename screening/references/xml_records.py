@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from .content import LONGEST_NAME
 from .reference import Entry, Fields, Problem
 
 _START = re.compile(r"<(PubmedArticle|PubmedBookArticle|record|RECORD)(?:\s[^<>]*)?(?<!/)>")
@@ -86,6 +87,7 @@ def _flatten(parent: Element, path: str, fields: Fields) -> None:
         name = path + element.tag
         if kind := element.get("IdType") or element.get("EIdType"):
             name += f"/{kind}"
+        name = name[:LONGEST_NAME]
         if element.tag == "Author":
             parts = (element.find(part) for part in ("LastName", "ForeName", "CollectiveName"))
             _add(fields, name, ", ".join(_text(part) for part in parts if part is not None))

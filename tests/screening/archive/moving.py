@@ -25,7 +25,7 @@ def bring(person, content):
     send(person, content)
     work()
     arrival = person.user.arrivals.latest("pk")
-    assert (arrival.state, arrival.cause) == ("imported", "")
+    assert (arrival.state, arrival.cause) == ("imported", ""), arrival.cause
     return Person(arrival.user, arrival.project)
 
 

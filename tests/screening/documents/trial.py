@@ -39,3 +39,16 @@ td:first-child {{ width: 28%; text-align: left }} div {{ columns: 2; text-align:
 <p>Journal of Invented Trials. https://doi.org/{DOI}</p><h1>{TITLE}</h1>
 <div><h3>Abstract</h3><p>{ABSTRACT}</p><h3>Results</h3><p>{RESULTS}</p></div>
 <section><p>Table 1. {CAPTION}</p>{TABLE}<p style="font-size: 8pt">{FOOTNOTE}</p></section>"""
+
+
+def plain_pdf(drawn):
+    """One page, uncompressed, with the font /F. PDFium rebuilds the missing index."""
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F{font}>>>>/Contents 4 0 R>>",
+        f"<<>>stream\n{drawn}endstream",
+    ]
+    body = "".join(f"{number} 0 obj{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
