@@ -118,3 +118,21 @@ def test_a_fit_in_the_first_format_is_still_read(done):
     arrays |= {"version": 1, "raw": done.raw, "outline": np.frombuffer(outline.encode(), np.uint8)}
     np.savez(first := BytesIO(), **arrays)
     assert storage.to_bytes(storage.from_bytes(first.getvalue())) == storage.to_bytes(done)
+
+
+def test_a_records_own_label_hardly_moves_its_chance_and_never_its_score(midway):
+    at = midway.queue[0]
+    as_exclude, as_include = (relabelled(midway, at, label) for label in (Label.EXCLUDE, Label.INCLUDE))
+    assert as_exclude.raw[at] == as_include.raw[at] == midway.raw[at]
+    assert as_include.probability[at] == pytest.approx(as_exclude.probability[at], rel=0.02)
+
+
+def test_a_sampled_records_own_label_does_not_move_its_chance():
+    llm, rules = np.where(TRUTH, 0.6, 0.1) + np.linspace(0, 0.3, len(TRUTH)), Rules(stop="threshold", sample_share=1)
+    fit = refit(FEATURES, review_of(TRUTH, range(len(TRUTH)), llm=llm), rules, None)
+    assert relabelled(fit, 0, 1 - TRUTH[0]).probability[0] == fit.probability[0]
+
+
+def test_records_passed_on_do_not_pass_for_a_run_of_excludes(midway):
+    passed, excluded = (relabelled(midway, midway.queue[:80], label) for label in (Label.PASSED, Label.EXCLUDE))
+    assert passed.forecast.most_missed[0] > excluded.forecast.most_missed[0]

@@ -41,6 +41,14 @@ def test_stragglers_raise_the_bound():
     assert bounds(ragged, [stretches(0.3)]) > 2 * bounds(sharp, [stretches(0.3)])
 
 
+def test_the_bound_is_widened_the_further_the_curve_has_to_reach(monkeypatch):
+    depths, read = np.linspace(0, 1, 40) ** 3 / 6, [stretches(0.2)]
+    [widened] = bounds(depths, read)
+    monkeypatch.setattr(tail, "STRETCH", 0)
+    [by_curve] = bounds(depths, read)
+    assert by_curve < widened == int(by_curve * (1 + 2 * by_curve / 40))
+
+
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.floats(0, 0.999), max_size=300))
 def test_the_bound_never_exceeds_the_unread_and_is_zero_at_the_end(depths):

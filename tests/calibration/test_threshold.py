@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import betabinom, binom, nbinom
 
 from benchmarks.thresholds import SCORES
-from calibration.threshold import includes_needed, plain, provisional, recall_bound, risk, sampled
+from calibration.threshold import includes_needed, missed_below, plain, provisional, recall_bound, risk, sampled
 
 
 @settings(derandomize=True, deadline=None)
@@ -89,3 +89,8 @@ def test_the_bound_reaches_the_target_at_the_threshold_and_no_higher(target, res
 
 def test_the_bound_is_zero_when_no_sampled_include_is_kept():
     assert recall_bound([], 0.5, 0.2) == recall_bound([0.1], 0.5, 0.2) == 0
+
+
+@pytest.mark.parametrize(("rank", "share"), [(1, 0.1), (4, 0.4), (10, 0.9)])
+def test_the_includes_below_a_sampled_one_are_bounded_as_a_negative_binomial(rank, share):
+    assert missed_below(rank, share) == nbinom.ppf(0.95, rank, share)
