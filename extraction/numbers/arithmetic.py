@@ -12,13 +12,19 @@ NORMAL_FROM = 60
 
 
 def as_printed(number: Number) -> Value:
-    return Value(number.value, _places(number))
+    working = f"{' + '.join(map(str, number.parts))} = {number}" if number.parts else ""
+    return Value(number.value, _places(number), working)
+
+
+def total(yes: Number, no: Number) -> Number:
+    """A group's size, from those with the outcome and those without."""
+    return Number(yes.value + no.value, parts=(yes, no))
 
 
 def is_share(count: float, size: float, percent: Number) -> bool:
-    """Whether the percentage is that of the count, rounded or cut short."""
+    """Whether the percentage is that of the count, rounded (perhaps twice) or cut short."""
     excess = (100 * count / size - percent.value) * 10.0**percent.decimals if size > 0 else math.inf
-    return count <= size and -0.501 <= excess < 1
+    return count <= size and -0.551 <= excess < 1
 
 
 def counts_for(percent: Number, size: float) -> range:
@@ -82,4 +88,4 @@ def _derived(exact: float, working: str, *sources: Number, estimated: bool = Fal
 
 
 def _places(*numbers: Number) -> tuple[Place, ...]:
-    return tuple(number.place for number in numbers if number.place)
+    return tuple(each.place for number in numbers for each in (number, *number.parts) if each.place)

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import permutations
 
 from extraction.numbers.printed import plain
 from extraction.numbers.results import Question
@@ -15,15 +16,23 @@ FILLER = stems(
 )
 NOT = stem("not")
 ROLES = (
-    stems("intervention treatment experimental active study test case"),
+    stems("intervention treatment experimental active study test case observation"),
     stems("control placebo sham usual standard conventional comparison comparator waitlist routine untreated"),
 )
+NOT_RANDOMISED = stems("healthy historical")
 INERT = stems("placebo sham waitlist untreated")
 # Too common in prose to name an arm, unless "group" or the like follows.
-EVERYDAY = stems("treatment active study test case standard comparison routine care therapy program") | {NOT}
+EVERYDAY = stems("treatment active study test case observation standard comparison routine care therapy program no")
 GROUP = re.compile(r"[- ]?(?:group|arm|participant|subject|patient|care)", re.I)
-INITIALS = {"I": 0, "IG": 0, "EG": 0, "TG": 0, "Int": 0, "Exp": 0, "C": 1, "CG": 1, "Con": 1, "CON": 1, "Ctrl": 1}
-CODE = r"[Gg]roups? (?:I{1,3}|IV|[A-Z]|\d)\b"
+INITIALS = {
+    name: side
+    for side, names in enumerate(("I IG EG TG INT EXP", "C CG CON CONT CTL CTR CTRL PLA PBO"))
+    for name in names.split()
+}
+CODE = r"(?:[Gg]roups? (?:I{1,3}|IV|[A-Z]|\d)|\bG\d)\b"
+LETTER = re.compile(r"(?:[Gg]roup[- ]?)?([A-Z])(?: [Gg]roup)?")
+# With one of these, a label names a combination.
+ADDED = re.compile(r"(?:\+|\bplus\b|combined with)(.*)", re.I)
 ASIDE = r"(?: ?\([nN] ?= ?\d+\))?"
 DEFINITIONS = [
     re.compile(pattern)
@@ -46,12 +55,13 @@ class Arms:
     def __init__(self, question: Question, texts: list[str], glossary: dict[str, Terms]) -> None:
         names = (question.intervention, question.comparator)
         self._glossary = glossary
-        self._short = [initialisms(name) for name in names]
+        self._short = [initialisms(f"{name} group") for name in names]
         self._terms = [spelled_out(name, glossary) - FILLER for name in names]
         self._outcome = terms(question.outcome)
         first, second = (terms(without_times(name)) - FILLER for name in names)
         self.timed = time_in(names[0]) != time_in(names[1]) and (first <= second or second <= first)
         self._fits: dict[str, tuple[float, float]] = {}
+        self._initials = [{word[0].upper() for word in own - other} for own, other in permutations(self._terms)]
         self._roles = self._assign_roles()
         self._learn_codes(texts)
 
@@ -65,6 +75,19 @@ class Arms:
     def fit_phrase(self, phrase: str) -> tuple[float, float]:
         """As `fit`, for words from a sentence, which must do more than share an everyday word with the arm."""
         return self.fit(phrase) if self.mentions(phrase) else (0, 0)
+
+    def is_unlike(self, label: str, side: int) -> bool:
+        """Whether it names the arm with something more, as "Zinc + exercise" does for zinc, or healthy controls."""
+        added = "".join(ADDED.findall(self.name_in(label)))
+        meant = spelled_out(added, self._short[side] | self._glossary)
+        more = any(map(str.isalpha, terms(added) - FILLER - ROLES[1])) and not meant & self._terms[side]
+        return more or bool(terms(label) & NOT_RANDOMISED - self._terms[side])
+
+    def are_assumed(self, labels: tuple[str, ...]) -> bool:
+        """Whether two active arms were told apart only as "Treatment" and "Control"."""
+        generic = ROLES[0] | ROLES[1] | FILLER | stems(" ".join(INITIALS))
+        written = [terms(label) for label in labels]
+        return not any(self._passive) and all(own and own <= generic - self._terms[0] for own in written)
 
     def name_in(self, label: str) -> str:
         """A heading without its time point, unless that is how the arms differ, as a 5-day and a 10-day course do."""
@@ -96,8 +119,15 @@ class Arms:
     def _fit(self, label: str, side: int) -> float:
         own, other = self._terms[side], self._terms[1 - side]
         written = terms(label) - (FILLER - ROLES[0])
-        if (initial := INITIALS.get(re.sub(r"\(.*", "", label).strip())) is not None and not written & (own | other):
+        short = re.sub(r"\(.*", "", label).strip(" .")
+        if (initial := INITIALS.get(short.upper())) is not None and not written & (own | other):
             return 0.5 if self._is_control(side) == bool(initial) else 0
+        if letter := LETTER.fullmatch(short):
+            if (code := terms(f"Group {letter[1]}")) <= own | other:
+                written, label = code, f"Group {letter[1]}"
+            elif letter[1] not in "ABCDEI":
+                # "Group K" is ketamine's, whereas the first letters may just count the groups.
+                return 0.45 if letter[1] in self._initials[side] - self._initials[1 - side] else 0
         meant = spelled_out(label, self._short[side] | self._glossary) - FILLER
         shared = meant & own
         # "No cooling" does not name "cooling".
@@ -118,10 +148,11 @@ class Arms:
     def _assign_roles(self) -> tuple[Terms, Terms]:
         """A comparator is the "control", unless the question says that the intervention is."""
         inactive = [bool(own & stems("control placebo sham")) for own in self._terms]
-        if inactive == [True, False]:
+        self._passive = [bool(own & (ROLES[1] | {NOT})) for own in self._terms]
+        if [True, False] in (inactive, self._passive):
             return ROLES[1], ROLES[0]
         # An active comparator may be called the control, but a placebo is a third arm.
-        return ROLES if self._terms[1] & (ROLES[1] | {NOT}) else (ROLES[0], ROLES[1] - INERT)
+        return ROLES if self._passive[1] else (ROLES[0], ROLES[1] - INERT)
 
     def _learn_codes(self, texts: list[str]) -> None:
         """From "Group K, ketamine" and "ketamine (group K)"."""

@@ -58,7 +58,8 @@ def _convincing(ranked: list[Candidate]) -> Candidate | None:
 
 
 def _is_sound(candidate: Candidate) -> bool:
-    return candidate.telling and not (candidate.mistimed or candidate.pair.doubt)
+    stacked = candidate.in_table and candidate.pair.listed
+    return candidate.telling and not (candidate.mistimed or candidate.pair.doubt or stacked)
 
 
 def _agrees_in_part(best: Candidate, proposal: Values) -> bool:

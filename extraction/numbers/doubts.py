@@ -5,21 +5,29 @@ import re
 from collections.abc import Iterator
 
 from extraction.numbers.interpreting import NO_SD, SIZE_ELSEWHERE, SMALL_GROUP, UNNAMED_SPREAD
-from extraction.numbers.reader import ALIKE, RELEVANT, Candidate, Reader
+from extraction.numbers.reader import ALIKE, RELEVANT, SUBGROUP, Candidate, Reader
 from extraction.numbers.results import NAMES, Values, leads
-from extraction.numbers.sightings import ONE_NAMED
+from extraction.numbers.sightings import EITHER_ORDER, ONE_NAMED
+from extraction.numbers.times import time_in
 
 # The fit, from 0 to 1, that proves the outcome when no second reader agrees.
 CERTAIN = 0.8
+# A sentence with every word of the outcome's name fits this well.
+NAMED_IN_WORDS = 0.8
 # These are settled when a second reader has come to the same numbers.
 SETTLED_BY = {
     ONE_NAMED: {"n1", "n2"},
+    EITHER_ORDER: {"n1", "n2"},
     SIZE_ELSEWHERE: {"n1", "n2"},
     UNNAMED_SPREAD: {"sd1", "sd2"},
     SMALL_GROUP: {"sd1", "sd2"},
 }
-SUBGROUP = re.compile(r"[Ss]ub(?:-?group|set)|^(?:Among|In) (?:the )?(?:those|(?:wo)?men|\w+s (?:who|aged|with))\b")
 FEWER = re.compile(r"\b[nN] ?= ?\d|missing|available (?:for|in|from)")
+MISSING = re.compile(r"\b(?:missing|available) (?:for|in|from) (?:only )?\d")
+CITES = re.compile(r"\b(?:earlier|previous|prior|other) (?:trial|stud|report)|\bet al\b|sample size", re.I)
+NO_DEVIATION = re.compile(r"(?i:mean) ?[(±] ?(?:range|CV|95)")
+SURVIVAL = re.compile(r"Kaplan|\bKM\b")
+EPISODES = re.compile(r"episodes|number of (?:\w+ )?events|per [\d, ]*(?:person|patient|participant)", re.I)
 
 
 def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seconded: Values) -> Iterator[str]:
@@ -28,12 +36,7 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
     for doubt in chosen.doubts:
         if not (doubt in SETTLED_BY and SETTLED_BY[doubt] <= agreed) and not (doubt == NO_SD and has_sds):
             yield doubt
-    if chosen.pair.listed:
-        yield "The sentence lists several results, and only their order says which is which."
-    if SUBGROUP.search(chosen.pair.arms[0].context):
-        yield "These numbers may be of a subgroup."
-    if any(FEWER.search(arm.note) and not arm.printed.size for arm in chosen.pair.arms):
-        yield "A note on this row may give other group sizes."
+    yield from _of_whom(reader, chosen, bool(seconded))
     if unplaced := [NAMES[name] for name, value in chosen.values.items() if not value.places]:
         yield f"Not found with the result: {', '.join(unplaced)}."
     if disputed := [NAMES[name] for name in seconded if _is_disputed(chosen, name, seconded)]:
@@ -44,10 +47,36 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
         yield f"These numbers seem to be of another time point: {chosen.name}."
     elif reader.outcome.time.days and chosen.timeliness[0] < 1:
         yield "The time point is not stated beside these numbers."
-    if chosen.fit < (RELEVANT if seconded else CERTAIN) or reader.outcome.differs(chosen.pair.arms[0]):
+    first = chosen.pair.arms[0]
+    if reader.outcome.wants_change and not (chosen.timeliness[1] or time_in(first.context).change):
+        yield "A change was asked for, and these do not seem to be changes."
+    named = chosen.fit >= RELEVANT if seconded else chosen.fit >= CERTAIN and not reader.outcome.says_more(first)
+    if not named or any(map(reader.outcome.differs, chosen.pair.arms)):
         yield f"Check that this is the outcome: {chosen.name}."
-    if rival := next((each for each in relevant if _rivals(each, chosen, bool(seconded))), None):
+    rivals = (each for each in relevant if _rivals(each, chosen, bool(seconded)))
+    if rival := next((each for each in rivals if not _is_aside(reader, each, chosen)), None):
         yield f"Other numbers fit as well: {rival.name}."
+
+
+def _of_whom(reader: Reader, chosen: Candidate, seconded: bool) -> Iterator[str]:
+    arms = chosen.pair.arms
+    if chosen.pair.listed:
+        yield "Several results are run together, and only their order says which is which."
+    if CITES.search(arms[0].context) and not arms[0].in_table:
+        yield "The sentence may be about another study."
+    shrunk = all(0 < size < SUBGROUP * reader.sizes.largest(side) for side, size in enumerate(chosen.pair.sizes))
+    if (shrunk and not seconded) or any(map(reader.population.is_other, arms)):
+        yield "These numbers may be of a subgroup, or per protocol."
+    assumed = not seconded and reader.arms.are_assumed(tuple(arm.arm for arm in arms))
+    if assumed or any(reader.arms.is_unlike(arm.arm, side) for side, arm in enumerate(arms)):
+        yield f"Check that these are the arms: “{arms[0].arm}” and “{arms[1].arm}”."
+    if any((FEWER.search(arm.note) or MISSING.search(arm.remark)) and not arm.printed.size for arm in arms):
+        yield "A note on the table may give other group sizes."
+    words = " ".join((*arms[0].labels, arms[0].context))
+    if "events1" in chosen.values and all(arm.printed.shape == "bare" for arm in arms) and EPISODES.search(words):
+        yield "These may be episodes or rates, and not people."
+    if SURVIVAL.search(words) and any(arm.printed.is_percent or arm.printed.first.decimals for arm in arms):
+        yield "A Kaplan-Meier estimate is no share of those randomised."
 
 
 def _agrees(chosen: Candidate, name: str, proposal: Values) -> bool:
@@ -59,10 +88,15 @@ def _agrees(chosen: Candidate, name: str, proposal: Values) -> bool:
 
 
 def _is_contested(reader: Reader, chosen: Candidate, name: str) -> bool:
-    """Whether it is a size from elsewhere in the document, which speaks more for another."""
+    """Whether the document speaks against what both readers assumed, so that their agreeing shows nothing."""
     side = int(name[-1]) - 1
-    stated = reader.sizes.of(side) if name.startswith("n") and not chosen.pair.arms[side].size else []
-    return bool(stated) and stated[0].value != chosen.numbers[name]
+    arm = chosen.pair.arms[side]
+    if name.startswith("sd"):
+        others = "sd" not in reader.spreads and bool({"se", "iqr"} & reader.spreads)
+        return not arm.spread and (others or any(map(NO_DEVIATION.search, arm.around)))
+    if name.startswith("n") and not arm.size:
+        return reader.population.may_be_part(arm) or reader.sizes.is_contested(side, chosen.numbers[name])
+    return False
 
 
 def _is_disputed(chosen: Candidate, name: str, proposal: Values) -> bool:
@@ -90,10 +124,20 @@ def _rivals(other: Candidate, chosen: Candidate, seconded: bool) -> bool:
     # With no time point asked for, the last in a table stands if a second reader took it too.
     earlier = seconded and other.in_table and other.block == chosen.block and other.timeliness < chosen.timeliness
     vaguer = len(other.values) < len(chosen.values) or (seconded and chosen.in_table and not other.in_table)
-    if earlier or vaguer or other.is_part_of(chosen):
+    later = bool(chosen.pair.arms[0].time.days) and other.timeliness > chosen.timeliness and not other.pair.doubt
+    if earlier or (vaguer and not later) or other.is_part_of(chosen):
         return other.fit >= chosen.fit + 2 * ALIKE
     preferred = other.timeliness > chosen.timeliness or chosen.is_part_of(other)
+    if later and not other.in_table:
+        return other.fit >= NAMED_IN_WORDS
     return other.fit >= chosen.fit - (ALIKE if preferred or not seconded else 0)
+
+
+def _is_aside(reader: Reader, other: Candidate, chosen: Candidate) -> bool:
+    """Whether it is a row that is plainly of another outcome or a subgroup, beside one that names just this outcome."""
+    arm = other.pair.arms[0]
+    exact = chosen.fit >= CERTAIN and not reader.outcome.says_more(chosen.pair.arms[0])
+    return exact and other.in_table and (reader.outcome.differs(arm) or reader.population.is_other(arm))
 
 
 def overflows(values: Values) -> bool:

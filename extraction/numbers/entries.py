@@ -11,12 +11,13 @@ PARTS = {
     name: re.compile(rf"\W*(?:{pattern})(?: \w)?\W*", re.I)
     for name, pattern in {
         "size": r"n[a-d]?|no|total n|sample size|observations|(?:patients|participants|subjects),? \(?(?:n|no)"
-        r"|(?:n|no\.?|number)(?: of)? (?:patients|participants|subjects|analy[sz]ed)(?: \(%\))?",
+        r"|(?:n|no\.?|number)(?: of)? (?:patients|participants|subjects|analy[sz]ed)(?: \(%\))?|analy[sz]ed",
         "spread": r"s\.?d|s\.?e\.?m?|std\.? (?:dev\w*|error)|standard (?:deviation|error)",
         "interval": r"\d\d ?% ?(?:ci|confidence interval)|ci|iqr|interquartile range|range|min\W+max",
         "percent": r"%|percent(?:age)?",
     }.items()
 }
+PEOPLE = re.compile(r"(?:(?:no\.?|number) of )?cases(?: \(n\))?|number", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,9 @@ def _holds_sizes(entry: Entry, part: str, before: Entry | None, following: Entry
         return before.above[-1].text.casefold() in ("events", "cases") and _siblings(before, entry)
     if before and before.above and before.above[-1].text.casefold() == "yes":
         return False
+    # With the arms as rows, this column counts each one's participants.
+    if len(entry.above) == 1 and entry.column == 1 and PEOPLE.fullmatch(entry.above[0].text):
+        return bool(following and following.row == entry.row and following.printed.shape == "spread")
     return part == "size" and not (following and _part(following.above) == "percent")
 
 

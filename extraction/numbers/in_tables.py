@@ -1,26 +1,27 @@
 """A table's statistics for the two arms, whether arms are its columns or its rows."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.numbers.arithmetic import total
 from extraction.numbers.arms import FILLER, INERT, Arms
 from extraction.numbers.entries import Entry, Label
 from extraction.numbers.notes import Notes
 from extraction.numbers.outcomes import ABSENT, naming
-from extraction.numbers.printed import Number, plain
+from extraction.numbers.printed import Number, plain, statistics
 from extraction.numbers.sightings import ONE_NAMED, Pair, Sighting
 from extraction.numbers.tables import entries
-from extraction.numbers.times import Time, time_in
+from extraction.numbers.times import Time, is_at_entry, time_in
 from extraction.numbers.words import terms
 from screening.documents.document import Block
 
 CONTRAST = re.compile(r"\b(?:vs|versus|ratio|between|OR|RR|HR|(?<!mean )(?:effect size|diff\w*))\b|\bp\W*val", re.I)
-TESTS = re.compile(r"\W*\w+\W*\w+\W+(?:p.values|statistical|correlation|(?:\w+ ){0,2}regression)", re.I)
+TESTS = re.compile(r"^\W*+\w{1,20}\W*+\w{1,20}\W++(?:p.values|statistical|correlation|(?:\w+ ){0,2}regression)", re.I)
 # A list of abbreviations does not say in which column they are used.
 GLOSSED = re.compile(r"\b(?:SEM?|CI)\W+(?:indicates |denotes )?(?:standard error|confidence interval)", re.I)
-AT_ENTRY = re.compile(
+CHARACTERISTICS = re.compile(
     r"baseline|demographic|(?:patient|participant|subject|sample|clinical|population)\w*\W+(?:\w+ ){0,2}characteristics"
     r"|(?:[\d.:] |general |^)characteristics",
     re.I,
@@ -30,11 +31,16 @@ OUTCOMES = re.compile(
     r"|(?:intra|peri)-?op",
     re.I,
 )
+AGE = re.compile(r"\W*(?:(?:mean |median )?age\b(?! [<>≤≥]| group)|(?:sex|gender)\W+(?:m|f|male|female)\W?/)", re.I)
 TWO_KINDS = re.compile(r"\b(?:m|f|(?:fe)?males?|(?:wo)?men|no|left|right|I) ?/ ?(?!total|n\b)\w", re.I)
 MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]*\(n\)", re.I)
+MEAN_THEN_SIZE = re.compile(r"(?:SD|SEM?)\)? ?[,;\[] ?n\b", re.I)
+PRESENT = re.compile(r"\W*(?:yes|present|positive)\W*(?:n ?\(%\))?", re.I)
 NO_GROUP = re.compile(r"\W*(?:total|overall|all\b|both|whole|(?:t|z|F|d|χ.?)(?:\W+(?:value|test))?\W*$)", re.I)
 # Another label names the arm almost as well.
 CLOSE = 0.08
+# A table's headings and its first few rows, in cells.
+OPENING = 24
 
 
 def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], list[Pair]]:
@@ -42,20 +48,30 @@ def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         return [], []
     found = [headed for entry in entries(block, index) if (headed := _as_headed(entry))]
     across, named, doubt = _arm_labels(found, arms)
-    notes = Notes(block)
-    sightings = [
-        _with_notes(
-            _sighting(entry, block, index, across, named, _size_in_label(entry, found), arms.timed), entry, block, notes
-        )
-        for entry in found
-    ]
+    at_entry = _is_at_entry(block)
+    notes = Notes(block, index, arms)
+    sightings = []
+    for entry in found:
+        sighting = _sighting(entry, block, index, across, named, _size_in_label(entry, found), arms.timed)
+        if at_entry and not (sighting.time.stage or any(sighting.time.days)):
+            sighting = replace(sighting, time=Time(baseline=True))
+        sightings.append(_with_notes(sighting, entry, block, notes))
+    sightings = _with_totals(sightings)
     if len(set(named.values())) == 1 and not doubt:
         return sightings, list(_by_elimination(sightings, "row" if across else "column"))
     lines: dict[int, tuple[list[Sighting], list[Sighting]]] = defaultdict(lambda: ([], []))
     for entry, sighting in zip(found, sightings, strict=True):
         if sighting.side is not None:
             lines[entry.row if across else entry.column][sighting.side].append(sighting)
-    return sightings, [Pair(both, doubt) for first, second in lines.values() for both in _paired(first, second)]
+    pairs = [both for first, second in lines.values() for both in _paired(first, second)]
+    return sightings, [Pair(both, doubt, any(_is_stacked(each, block) for each in both)) for both in pairs]
+
+
+def _is_stacked(sighting: Sighting, block: Block) -> bool:
+    """Whether its cell holds more statistics like it, as when several rows are set in one."""
+    place, shape = sighting.printed.first.place, sighting.printed.shape
+    cell = block.cells[place.cell].text if place and place.cell is not None else ""
+    return sum(each.shape == shape for each in statistics(cell)) > 1 and shape != "bare"
 
 
 def _arm_labels(found: list[Entry], arms: Arms) -> tuple[bool, dict[str, int], str]:
@@ -95,6 +111,27 @@ def _by_elimination(sightings: list[Sighting], direction: str) -> Iterator[Pair]
                 yield Pair((other, named) if named.side else (named, other), ONE_NAMED)
 
 
+def _with_totals(sightings: list[Sighting]) -> list[Sighting]:
+    """Where no size is printed, "Yes" and "No" under the same headings add up to it."""
+
+    def heading(each: Sighting, answer: re.Pattern[str]) -> tuple[object, ...]:
+        rest = tuple(label for label in each.labels if not answer.fullmatch(label))
+        counted = each.printed.first.is_count and not (each.printed.is_percent or each.only_percent)
+        return (each.arm, rest) if counted and len(rest) == len(each.labels) - 1 else ()
+
+    denied = {key: each.printed.first for each in sightings if (key := heading(each, ABSENT))}
+    # A third answer, such as "Unknown", may belong in the total.
+    answers = Counter(
+        (each.arm, (*each.labels[:at], *each.labels[at + 1 :])) for each in sightings for at in range(len(each.labels))
+    )
+    return [
+        replace(each, size=total(each.printed.first, denied[key]))
+        if not each.size and (key := heading(each, PRESENT)) in denied and answers[key] == 2
+        else each
+        for each in sightings
+    ]
+
+
 def _is_no_group(label: str) -> bool:
     return bool(CONTRAST.search(label) or NO_GROUP.match(label))
 
@@ -104,7 +141,14 @@ def _with_notes(sighting: Sighting, entry: Entry, block: Block, notes: Notes) ->
     cell = block.cells[place.cell].text if place and place.cell is not None else ""
     marked, general = (GLOSSED.sub("", text) for text in (notes.on(cell, *sighting.around), notes.general))
     own = notes.on(cell, *(label.text for label in entry.beside))
-    return replace(sighting, around=(*sighting.around, marked, general, block.text), note=own)
+    size = sighting.size
+    if (side := sighting.side) is not None and not entry.printed.size:
+        row = " ".join(label.text for label in entry.beside)
+        if noted := notes.size_on(cell, side, one_arm=True) or notes.size_on(row, side, one_arm=False):
+            size, own = noted, ""
+        size = size or notes.size_on(sighting.arm, side, one_arm=True) or notes.general_size(side)
+    around = (*sighting.around, marked, general, block.text)
+    return replace(sighting, around=around, size=size, note=own, remark=general)
 
 
 def _sighting(
@@ -136,9 +180,11 @@ def _as_headed(entry: Entry) -> Entry | None:
     headings = " ".join((entry.corner, *(label.text for label in (*entry.beside, *entry.above))))
     if printed.bracketed and printed.bracketed.is_count and MEAN_AND_SIZE.search(headings):
         return replace(entry, printed=replace(printed, size=printed.bracketed, bracketed=None))
+    if printed.trailing and MEAN_THEN_SIZE.search(headings):
+        return replace(entry, printed=replace(printed, size=printed.trailing))
     if printed.size and not printed.count and re.match(r"\d+ ?/", printed.text):
         if re.search(r"\byes ?/ ?no\b", headings, re.I):
-            return replace(entry, printed=replace(printed, size=None))
+            return replace(entry, printed=replace(printed, size=total(printed.first, printed.size)))
         if printed.first.value > printed.size.value or TWO_KINDS.search(headings):
             return None
     return entry
@@ -159,9 +205,16 @@ def _size(heads: tuple[Label, ...], arm: Label | None) -> Number | None:
     return next((label.sizes[0] for label in reversed(own) if len(label.sizes) == 1), None)
 
 
+def _is_at_entry(block: Block) -> bool:
+    """Whether the caption says "before treatment" and no more, or the table opens with the participants' ages."""
+    if is_at_entry(block.text):
+        return True
+    return not OUTCOMES.search(block.text) and any(AGE.match(cell.text) for cell in block.cells[:OPENING])
+
+
 def _time(labels: tuple[Label, ...], caption: str) -> Time:
     time = time_in(" ; ".join(label.text for label in labels))
-    if AT_ENTRY.search(caption) and not OUTCOMES.search(caption) and not time.stage:
+    if CHARACTERISTICS.search(caption) and not OUTCOMES.search(caption) and not time.stage:
         return Time(baseline=True)
     stated = time_in(caption)
     if time == Time() and not stated.baseline and len(set(stated.days)) < 2:

@@ -16,7 +16,7 @@ ROUNDED = "A count comes from a percentage that does not settle it."
 MEDIANS = "Only medians seem to be reported."
 UNNAMED_SPREAD = "The document does not say whether the spread is an SD."
 SMALL_GROUP = "An SD comes from a small group's CI. It assumes that the authors used t, and is larger if they did not."
-MODELLED = "The mean is geometric or adjusted, so its spread may be no SD."
+MODELLED = "The mean is geometric, transformed or adjusted, so its spread may be no SD."
 NO_SD = "No SD is reported, nor anything that gives one."
 
 COUNTS = re.compile(r"\b(?:number|no\.) of (?:patient|participant|subject)|\bn ?\(%\)|% ?\(n\)", re.I)
@@ -64,12 +64,18 @@ def _counted(sighting: Sighting, sizes: list[Number]) -> Arm | None:
     if count:
         arm.values["events"] = as_printed(count)
         arm.doubts += [MISMATCH] * (not fitting)
-        if fitting and percent and count.value and not size.place:
+        if fitting and percent and count.value and not (size.place or size.parts):
             arm.values["n"] = arithmetic.size_from_share(count, percent, size)
     elif percent:
         arm.values["events"] = arithmetic.count_from_percent(percent, size)
-        arm.doubts += [ROUNDED if fitting else MISMATCH] * arm.values["events"].estimated
+        if arm.values["events"].estimated and not (fitting and _is_fine(percent)):
+            arm.doubts.append(ROUNDED if fitting else MISMATCH)
     return arm
+
+
+def _is_fine(percent: Number) -> bool:
+    """Whether it has three significant digits, so that the count is as exact as a printed mean is."""
+    return percent.value * 10**percent.decimals >= 100
 
 
 def _fits(count: Number | None, percent: Number, size: Number) -> bool:

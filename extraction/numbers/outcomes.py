@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
@@ -11,7 +12,7 @@ from extraction.numbers.printed import plain
 from extraction.numbers.results import OutcomeType, Question
 from extraction.numbers.sightings import Sighting
 from extraction.numbers.times import Time, time_in, without_times
-from extraction.numbers.words import Terms, initialisms, spelled_out, stems, terms
+from extraction.numbers.words import Terms, initialisms, spans, spelled_out, stems, terms
 
 # They say how a thing is reported, and hardly what it is.
 GENERAL = stems(
@@ -24,15 +25,28 @@ UNITS = stems(
     "minute hour month sec point unit degree bpm nmol pmol μmol kcal"
 )
 NUMBER_OF = re.compile(r".*\bno(?:\.| of\b| ?\(%)|.*yes ?/ ?no", re.I)
-ABSENT = re.compile(r"\W*(?:no|none|absent|negative)\W*(?:n ?\(%\))?", re.I)
-EITHER = re.compile(r"\bor\b(?! (?:more|less|fewer|higher|lower|greater|above|below|older|younger|worse|better))")
+ABSENT = re.compile(r"\W*(?:no|none|absent|negative)\W*(?:n ?\(%\))?|.{0,80}\([-−–]\)", re.I)
+EITHER = re.compile(
+    r"\b(?:or|and)\b(?! (?:more|less|fewer|higher|lower|greater|above|below|older|younger|worse|better))"
+)
+ONE_OR_MORE = re.compile(r"(?:≥ ?1|at least (?:1|one)|(?:1|one) or more) (?:episodes?)?", re.I)
 TREATMENT_END = re.compile(r"\b(?:end of (?:the )?|post[- ]?)(?:treatment|intervention|test)\b", re.I)
 # With one of these, a name is that of another outcome.
 QUALIFIERS = stems(
     "free mild moderate severe serious major minor early late systolic diastolic left right rest episode"
 )
+# In a row's label alone, these make it something else about the outcome: a history of it, or a drug for it.
+ABOUT = stems(
+    "history previous prior because due withdrew withdrawal discontinued leading requiring drug medication time onset "
+    "grade cardiac cardiovascular cancer expected relief resolved missing unknown"
+)
+ABOUT_IN_WORDS = stems("not history previous prior resolved missing assumed")
+# With no other word beside it, such a scale measures pain.
+PAIN_SCALES = stems("vas nrs visual analog analogue numeric numerical rating")
+NO_CONTRAST = stems("difference significant significantly statistically change effect")
 # A scale's range, a unit such as "(steps/day)", or a label that is only an amount.
 MEASURES = re.compile(r"\(\d+ ?(?:-|to) ?\d+\)|\([a-z]+/[a-z]+\)|^\d+\.\d+ \w+$")
+SHORT_NAME = 3
 GENERAL_WEIGHT = 0.06
 # Sharing less than this of the name is sharing only general words.
 LEAST_RECALL = 0.15
@@ -46,12 +60,12 @@ class Outcome:
         self.time = time_in(f"{question.outcome} ; {question.time_point}")
         if self.time.baseline and "baseline" not in f"{question.outcome} {question.time_point}".casefold():
             self.time = Time(self.time.days)
-        self._wants_change = "change" in f"{question.outcome} {question.time_point}".casefold()
+        self.wants_change = "change" in f"{question.outcome} {question.time_point}".casefold()
         self._wants_end = bool(TREATMENT_END.search(f"{question.outcome} {question.time_point}"))
         name = without_times(question.outcome)
         self._glossary = initialisms(name) | glossary
         self._asked = terms(name)
-        self._parts = _parts(name)
+        self._parts, self._neighbours = _parts(name), _neighbours(name)
         self._long = {term: glossary[term] for term in self._asked & glossary.keys()}
         self._known = spelled_out(name, glossary)
         self._fits: dict[tuple[tuple[str, ...], str], float] = {}
@@ -60,6 +74,8 @@ class Outcome:
         rarity = {term: 1 / (1 + 0.2 * math.log(max(seen[term], 1))) for term in self._asked - GENERAL - UNITS}
         general = GENERAL_WEIGHT * max(rarity.values(), default=1)
         self._weights = {term: rarity.get(term, general) for term in self._asked}
+        # It sets the whole apart from its parts.
+        self._weights |= dict.fromkeys(self._asked & stems("total"), 4 * general)
 
     def fit(self, sighting: Sighting) -> float:
         """From 0 to 1, whatever its time."""
@@ -70,15 +86,50 @@ class Outcome:
 
     def differs(self, sighting: Sighting) -> bool:
         """Whether a like name is another outcome's: severe pain, no pain, IL-6 for IL-10, or "death or stroke"."""
-        named = self._meant(" ; ".join((*sighting.labels, sighting.context)))
-        unnamed, unasked = self._asked - named, terms(without_times(sighting.stub)) - self._known
+        named = frozenset().union(*map(self._meant, (*sighting.labels, sighting.context)))
+        stub = ONE_OR_MORE.sub(" ", without_times(sighting.stub))
+        unnamed, unasked = self._asked - named, terms(stub) - self._known
+        if not sighting.in_table:
+            unasked = self._modifiers(sighting.labels[0]) - self._known
         return bool(
             (unnamed | unasked) & QUALIFIERS
+            or unasked & (ABOUT if sighting.in_table else ABOUT_IN_WORDS)
+            or (sighting.in_table and self._is_only_in_caption(sighting))
             or self._is_negated(sighting)
-            or all(any(map(str.isdigit, left_over)) for left_over in (unnamed, unasked))
+            or (sighting.in_table and all(any(map(str.isdigit, left_over)) for left_over in (unnamed, unasked)))
+            or self._is_substituted(sighting, named)
             or any(not any(map(self._explains, part)) for part in _parts(sighting.stub))
             or any(not any(_has(named, term) for term in part) for part in self._parts)
         )
+
+    def says_more(self, sighting: Sighting) -> bool:
+        """Whether its name has words that the question does not account for, as a sentence always has."""
+        return not (sighting.in_table and all(map(self._explains, naming(sighting.stub))))
+
+    def _is_only_in_caption(self, sighting: Sighting) -> bool:
+        """Whether the row names something, and no heading has a word of the outcome."""
+        near = frozenset().union(*map(self._meant, sighting.labels))
+        asked = self._asked - GENERAL - UNITS
+        return bool(asked and naming(sighting.stub)) and not any(self._holds(near, term) for term in asked)
+
+    def _is_substituted(self, sighting: Sighting, named: Terms) -> bool:
+        """Whether two short names have different words in one place: knee pain and back pain."""
+        theirs = _neighbours(sighting.stub) if len(naming(sighting.stub)) <= SHORT_NAME else {}
+        return any(
+            not (self._holds(named, ours) or self._explains(theirs[place]))
+            for place, ours in self._neighbours.items()
+            if place in theirs
+        )
+
+    def _modifiers(self, clause: str) -> Terms:
+        """The two words before each of the outcome's own in a sentence, as in "no severe pain", and a verb after."""
+        found: Terms = frozenset()
+        for phrase in re.split(r"[,;:()]|\d| and ", clause):
+            words = [term for term, _, _ in spans(phrase)]
+            for at, word in enumerate(words):
+                if word in self._asked - GENERAL - UNITS and not NO_CONTRAST & (before := {*words[:at][-2:]}):
+                    found |= before | ({*words[at + 1 : at + 2]} & ABOUT_IN_WORDS - {NOT})
+        return found
 
     def share_in(self, text: str) -> float:
         """How much of the outcome's name a text holds."""
@@ -94,7 +145,7 @@ class Outcome:
             fit = -1
         else:
             fit = -2 if time.baseline else 0
-        return fit, kind == "binary" or time.change == self._wants_change, time.order
+        return fit, kind == "binary" or time.change == self.wants_change, time.order
 
     def _fit(self, sighting: Sighting) -> float:
         labels = [without_times(label) for label in sighting.labels]
@@ -119,25 +170,34 @@ class Outcome:
         return (sum(map(self._explains, written)) + 0.3) / (len(written) + 0.3)
 
     def _meant(self, text: str) -> Terms:
-        return spelled_out(text, self._glossary)
+        unsaid = {"pain"} if (own := naming(text)) and own <= PAIN_SCALES else set()
+        return spelled_out(text, self._glossary) | unsaid
 
     def _explains(self, term: str) -> bool:
         long = self._glossary.get(term, frozenset())
         return _has(self._known, term) or len(long & self._known) * 2 >= len(long) > 0
 
     def _recall(self, near: Terms, far: Terms, far_weight: float) -> float:
-        def holds(found: Terms, term: str) -> bool:
-            return _has(found, term) or (term in self._long and self._long[term] <= found)
-
         got = sum(
-            weight * (holds(near, term) or far_weight * holds(far, term)) for term, weight in self._weights.items()
+            weight * (self._holds(near, term) or far_weight * self._holds(far, term))
+            for term, weight in self._weights.items()
         )
         return got / (sum(self._weights.values()) or 1)
+
+    def _holds(self, found: Terms, term: str) -> bool:
+        return _has(found, term) or (term in self._long and self._long[term] <= found)
 
 
 def naming(label: str) -> Terms:
     """Those of a label's terms that say what was measured, and not when or in which units."""
     return terms(without_times(MEASURES.sub(" ", plain(label)))) - UNITS - GENERAL
+
+
+def _neighbours(name: str) -> dict[tuple[str, int], str]:
+    """The word before each word, and the one after it, if they name something."""
+    own, pairs = naming(name), list(pairwise(term for term, _, _ in spans(name)))
+    found = {(second, -1): first for first, second in pairs} | {(first, 1): second for first, second in pairs}
+    return {place: word for place, word in found.items() if word in own and len(word) > 1}
 
 
 def _parts(name: str) -> list[Terms]:

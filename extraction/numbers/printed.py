@@ -51,8 +51,8 @@ FIRST = re.compile(
 )
 ANY = re.compile(rf"(?:(?<![\d%])- ?)?{DIGITS}|{IN_WORDS}", re.I)
 NOT_A_RESULT = re.compile(
-    r"(?:\b(?:p|p.?value|n|r|t|z|f|df) ?[=:]|[<>≤≥˂]=?|\b(?:tables?|fig(?:ure)?s?\.?|groups?|grade|week|day|month))"
-    r" ?$",
+    r"(?:\b(?:p|p.?value|n|no\.?(?= ?=)|r|t|z|f|df) ?[=:]|[<>≤≥˂]=?"
+    r"|\b(?:tables?|fig(?:ure)?s?\.?|groups?|grade|week|day|month)) ?$",
     re.I,
 )
 LEVEL = re.compile(r" ?% ?(?:CI|confidence)", re.I)
@@ -69,7 +69,7 @@ INTERVAL_NAME = (
 TAILS = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"(?: ?/ ?|{UNIT} (?:out )?of (?:the )?)(?P<size>{WHOLE})(?! ?%)",
+        rf"(?: ?/ ?|{UNIT} (?:out )?of (?:the )?)(?P<size>{WHOLE})(?! ?%| ?[mk]?[gl]\b)",
         rf"{UNIT} ?(?:±|\+ ?/ ?-|(?<= )\+ ) ?(?:S[DE]M? )?(?P<spread>{DIGITS})(?: ?%)?",
         rf"{NEXT}{INTERVAL_NAME}[ ,:=(\[]{{0,4}}{INTERVAL}",
         rf"{NEXT}(?:± ?|(?:S\.?[DE]\.?M?|standard (?:deviation|error))[ ,:=]{{0,3}})(?P<spread>{DIGITS})",
@@ -87,8 +87,8 @@ TAILS = [
 CLOSED = re.compile(r" ?[)\]]")
 PERCENT_SIGN = re.compile(r" ?(?:%|per ?cent\b)")
 SIZE = re.compile(
-    rf"(?<![^\W\d])(?:[nN]|No\.) ?[=:] ?({WHOLE})(?: ?(?:/|, |vs\.?) ?({WHOLE})(?= ?[)\]]))?"
-    rf"|\([nN] ?({WHOLE})\)|\(({WHOLE}) (?:patients|participants|subjects)\)"
+    rf"(?<![^\W\d])(?:[nN]|No\.?) ?[=:] ?({WHOLE})(?: ?(?:/|, |vs\.?) ?({WHOLE})(?= ?[)\]]))?"
+    rf"|(?:\([nN] ?|(?<= )N (?=\d+$))({WHOLE})\)?|\(({WHOLE}) (?:patients|participants|subjects|cases)\)"
 )
 
 
@@ -97,6 +97,7 @@ class Number:
     value: float
     decimals: int = 0
     place: Place | None = None
+    parts: tuple["Number", ...] = ()  # Those that it is the sum of, if it is not printed itself.
 
     def __str__(self) -> str:
         return f"{self.value:.{self.decimals}f}"
@@ -120,6 +121,7 @@ class Printed:
     bracketed: Number | None = None
     low: Number | None = None
     high: Number | None = None
+    trailing: Number | None = None  # A whole number at the end of its cell, which only a heading can explain.
 
     @property
     def start(self) -> int:

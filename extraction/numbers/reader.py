@@ -11,15 +11,16 @@ from extraction.numbers.in_prose import read_prose
 from extraction.numbers.in_tables import read_table
 from extraction.numbers.interpreting import UNNAMED_SPREAD, interpret
 from extraction.numbers.outcomes import Outcome
+from extraction.numbers.populations import Population, is_everyone
 from extraction.numbers.printed import Number, numbers_in
 from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values, leads
-from extraction.numbers.sightings import Pair, Sighting
+from extraction.numbers.sightings import SPREADS, Pair, Sighting
 from extraction.numbers.sizes import Sizes
 from extraction.numbers.words import abbreviations
 from screening.documents.document import Block, Document
 
 # Numbers there are mostly other trials'.
-ELSEWHERE = re.compile(r"\W*[\d. ]*(?:introduction|background|discussion|references|acknowledg)", re.I)
+ELSEWHERE = re.compile(r"[\W\d]*+(?:introduction|background|discussion|references|acknowledg)", re.I)
 CONVENTION = re.compile(
     r"\b(?:expressed|presented|reported|given|shown|summari[sz]ed) as [^.]{0,80}|± ?(?:S[DE]|standard \w+)", re.I
 )
@@ -65,17 +66,19 @@ class Candidate:
         return {name: value.number for name, value in self.values.items()}
 
     def is_part_of(self, other: "Candidate") -> bool:
-        """Whether it is of a subgroup: another table, no later, whose groups are both much smaller."""
-        if self.block == other.block or self.timeliness > other.timeliness or other.pair.doubt:
+        """Whether it is of a subgroup: no later, and smaller than "Overall" beside it, or much smaller elsewhere."""
+        if self.timeliness > other.timeliness or other.pair.doubt:
             return False
         sizes = zip(self.pair.sizes, other.pair.sizes, strict=True)
+        if self.block == other.block:
+            return is_everyone(other.pair.arms[0]) and all(0 < ours < theirs for ours, theirs in sizes)
         return all(0 < ours < SUBGROUP * theirs for ours, theirs in sizes)
 
 
 class Reader:
     def __init__(self, document: Document, question: Question) -> None:
         self.document = document
-        texts = [text for _, _, text in document.texts()] + [block.footnote for block in document.blocks]
+        texts = [text for _, _, text in document.texts()]
         glossary = abbreviations(texts)
         self.arms = Arms(question, texts, glossary)
         self.sightings: list[Sighting] = []
@@ -87,6 +90,9 @@ class Reader:
                 self.pairs += pairs
         self.sizes = Sizes(document, self.arms, self.sightings, self.pairs)
         self.outcome = Outcome(question, glossary, self.sightings)
+        self.population = Population(question, texts)
+        prose = [block.text for block in document.blocks if block.kind == "paragraph"]
+        self.spreads = {name for name in SPREADS if any(map(SPREADS[name].search, texts if name == "sd" else prose))}
         self._traced: dict[tuple[int, Number], Number] = {}
         # Error bars are often SEs where tables give SDs.
         figures = {block.text for block in document.blocks if block.kind == "figure"}

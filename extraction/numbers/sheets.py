@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from extraction.numbers.results import FIELDS, OutcomeType, Question, Result, Value, type_of
-from screening.documents.document import Document, Place
+from screening.documents.document import NOTES, Document, Place
 from screening.documents.reading import MAX_BYTES, read
 from screening.references.errors import Unreadable
 from screening.references.formulas import guarded
@@ -92,7 +92,7 @@ def _source(document: Document, value: Value) -> str:
 def _quoted(document: Document, place: Place) -> str:
     block, text = document.blocks[place.block], document.text_at(place.block, place.cell)
     page = f", page {block.page}" if block.page else ""
-    if place.cell is None:
+    if place.cell is None or place.cell == NOTES:
         return f"“{text[max(place.start - AROUND, 0) : place.end + AROUND]}” ({block.section or 'text'}{page})"
     cell = block.cells[place.cell]
     table = block.text.partition(". ")[0][:AROUND] or "table"

@@ -18,11 +18,15 @@ SPREADS: dict[Spread, re.Pattern[str]] = {
 }
 MEDIAN, MEAN = re.compile(r"\bmedians?\b", re.I), re.compile(r"\b(?:means?|average)\b", re.I)
 PERCENT = re.compile(r"(?<!\d)(?<!\d )%|percent|proportion|\brates?\b|incidence|prevalence", re.I)
+ALL_PERCENT = re.compile(r"\(%\)|\b(?:are|as) percent", re.I)
+COUNT = re.compile(r"\b(?:n|no|numbers?|counts?|frequenc\w+)\b(?! ?=)", re.I)
+TRANSFORMED = re.compile(r"geometric|log\w*[- ]transformed", re.I)
 ADJUSTED = re.compile(r"\b(?:least.squares?|LS|adjusted|marginal|estimated) ?means?\b", re.I)
 LEVEL = re.compile(r"\b(\d\d) ?% ?(?:CI|confidence)", re.I)
 
 
 ONE_NAMED = "Only one of the two arms is named beside these numbers."
+EITHER_ORDER = "The sentence may give the arms' numbers in either order."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class Sighting:
     lines: frozenset[tuple[int, str, int]] = frozenset()
     in_table: bool = False
     note: str = ""  # What a mark on its own row or cell points to.
+    remark: str = ""  # The notes on its whole table.
 
     @property
     def block(self) -> int:
@@ -79,7 +84,7 @@ class Sighting:
     def is_modelled(self) -> bool:
         """Whether it is a geometric mean, or an adjusted one with a spread that has no name and is likely an SE."""
         words = " ".join(self._words)
-        return "geometric" in words.casefold() or bool(not self.spread and ADJUSTED.search(words))
+        return bool(TRANSFORMED.search(words) or (not self.spread and ADJUSTED.search(words)))
 
     @property
     def is_percent(self) -> bool:
@@ -89,7 +94,9 @@ class Sighting:
     def only_percent(self) -> bool:
         """The nearest heading that has a percent sign has no "n" beside it."""
         heading = next((text for text in self.labels[::-1] if re.search(r"(?<!\d)(?<!\d )%", text)), "")
-        return bool(heading) and not re.search(r"\b(?:n|no|numbers?|counts?)\b(?! ?=)", heading, re.I)
+        if not heading and self.in_table and not any(COUNT.search(text) for text in self.labels):
+            heading = next((text for text in (self.remark, self.context) if ALL_PERCENT.search(text)), "")
+        return bool(heading) and not COUNT.search(heading)
 
     @property
     def level(self) -> int:
@@ -104,7 +111,7 @@ class Sighting:
 class Pair:
     """The intervention's statistic and the comparator's. `doubt` says why they may be other arms'.
 
-    It is `listed` if a sentence runs it together with more results, which only their order tells apart.
+    It is `listed` if a sentence or a cell runs it together with more results, which only their order tells apart.
     """
 
     arms: tuple[Sighting, Sighting]

@@ -15,7 +15,7 @@ from screening.documents.document import Block, Document
 COUNT = rf"(?<![\w.,/-])(?P<size>{WHOLE}|{IN_WORDS})"
 PEOPLE = (
     r"(?:patient|participant|subject|wom[ae]n|m[ae]n|child|infant|adult|student|volunteer|case|people|person"
-    r"|individual|animal|rat|eye)(?:s|ren)?\b"
+    r"|individual|mother|adolescent|neonate|newborn|animal|rat|eye)(?:s|ren)?\b"
 )
 NAME = r"(?P<name>(?:(?!\b(?:and|or|versus|vs|while|whereas)\b)(?:[^,;:.()\[\]]|\.\d)){2,70}(?:\([^()=]{1,20}\))?)"
 SHARE = r"(?: [(\[][\d.]+ ?%[)\]])?"
@@ -24,7 +24,7 @@ ANYWHERE = [
     for pattern in (
         rf"\b{NAME} ?[(\[,;:] ?(?:(?P<short>[^()=;,%]{{1,20}})[,;] ?)?n ?= ?{COUNT}(?!/|[ ,;(\[]+[\d.]+ ?%)",
         rf"\b{NAME} ?\({COUNT} {PEOPLE}\)",
-        rf"\b{NAME},? (?:consisted of|comprised|included|contained) {COUNT}",
+        rf"\b{NAME},? (?:consisted of|comprised|included|contained|had(?= \S+ {PEOPLE})) {COUNT}",
         rf"\bn ?= ?{COUNT}\)? (?:in|for) {NAME}",
         rf"\bof (?:the )?{COUNT} {PEOPLE}{SHARE} (?:in|receiving|assigned to|treated with) {NAME}",
         rf"{COUNT} {PEOPLE} (?:were )?(?:treated with|received|underwent) {NAME}",
@@ -37,6 +37,7 @@ AT_ENROLMENT = [
         rf" (?:(?:allocated|assigned|randomi[sz]ed|included|enrolled) )?(?:to|in|into|received) {NAME}",
         rf"(?:\(|, |and ){COUNT} (?P<name>[^\W\d][\w -]{{1,25}}?)(?=\)|,| and )",
         rf"\b(?P<name>[\w-]+ (?:group|arm))(?::| of) {COUNT}(?! ?%)",
+        rf"(?:\(|[,;] )(?P<name>[^\W\d][\w -]{{1,25}}?)(?::| ?=) ?{COUNT}(?=[,;)])",
     )
 ]
 ANALYSIS = re.compile(
@@ -47,9 +48,21 @@ ENROLMENT = re.compile(
 )
 EACH = re.compile(
     rf"{COUNT}(?: {PEOPLE})?(?: (?:were )?(?:in|for|to))? (?:each|per) (?:\w+ )?(?:group|arm)"
+    rf"|\bn ?= ?{COUNT.replace('size', 'per')}(?: each|/ ?group)"
+    rf"|\beach (?:group|arm) (?:had|of|comprised|consisted of|included) {COUNT.replace('size', 'had')}(?= {PEOPLE})"
     rf"|(?:two|three|four|equal|\d) groups (?:of |\(n ?= ?){COUNT.replace('size', 'all')}(?! ?[%,] ?\d| and)",
     re.I,
 )
+IN_ORDER = re.compile(
+    rf"(?:\b(?:were|had|included|comprised) |\(n ?= ?)({WHOLE}) and (?:n ?= ?)?({WHOLE})"
+    rf"(?: {PEOPLE}[^\d]*|\)?,? )respectively"
+)
+LEFT_OUT = re.compile(
+    r"(?:excluded from|not included in|omitted from) (?:\w+ ){0,3}analys"
+    r"|(?:returned|sent back|completed) (?:by|in) (?:n ?= ?)?\d",
+    re.I,
+)
+ALL_KEPT = re.compile(r"intent(?:ion)?.to.treat|imput|carried forward", re.I)
 CLUE = re.compile(rf"n ?=|{PEOPLE}|group", re.I)
 ANY_COUNT = re.compile(COUNT, re.I)
 # A table of results heads its columns with those analysed, whereas the text often tells of those enrolled.
@@ -62,6 +75,9 @@ class Sizes:
         self._votes: tuple[Counter[float], Counter[float]] = Counter(), Counter()
         self._first: dict[tuple[int, float], Number] = {}
         self._in_block: dict[tuple[int, int], list[Number]] = {}
+        self._analysed: set[tuple[int, float]] = set()
+        texts = [block.text for block in document.blocks]
+        self._shrank = any(map(LEFT_OUT.search, texts)) and not any(map(ALL_KEPT.search, texts))
         tabled: dict[tuple[int, float, int], Sighting] = {}
         for each in [*sightings, *(arm for pair in pairs if not pair.doubt for arm in pair.arms)]:
             if each.side is not None and each.size:
@@ -91,6 +107,14 @@ class Sizes:
         ranked = sorted(votes, key=lambda value: (value > whole / 2, votes[value], value), reverse=True)
         return [self._first[side, value] for value in ranked if votes[value] > 1 or value > max(votes) / 2]
 
+    def largest(self, side: int) -> float:
+        return max(self._votes[side], default=0)
+
+    def is_contested(self, side: int, size: float) -> bool:
+        """Whether more speaks for another size, or people were left out and this one may still count them."""
+        stated = self.of(side)
+        return bool(stated and stated[0].value != size) or (self._shrank and (side, size) not in self._analysed)
+
     def in_caption(self, block: int, side: int) -> Number | None:
         sizes = self._in_block.get((block, side), [])
         return sizes[0] if len(sizes) == 1 else None
@@ -119,6 +143,8 @@ class Sizes:
         if size and size.value > 1:
             self._first.setdefault((side, size.value), size)
             self._votes[side][size.value] += votes
+            if votes == IN_RESULTS:
+                self._analysed.add((side, size.value))
 
 
 def _implied(column: list[Printed]) -> Number | None:
@@ -139,6 +165,11 @@ def _stated(block: Block, index: int, arms: Arms) -> Iterator[tuple[int, Number,
         if not (CLUE.search(text, start, end) and ANY_COUNT.search(text, start, end)):
             continue
         votes = IN_RESULTS if block.cells or ANALYSIS.search(text, start, end) else IN_WORDS_ONLY
+        if in_order := IN_ORDER.search(text, start, end):
+            sides = list(dict.fromkeys(each.side for each in arms.mentions(text[start:end])))
+            if len(sides) == 2:
+                yield from ((side, matched(in_order, at + 1, index, None), votes) for at, side in enumerate(sides))
+                continue
         fits = [
             (arms.fit_phrase(f"{match['name']} {match.groupdict().get('short') or ''}"), match)
             for pattern in ANYWHERE + (AT_ENROLMENT if ENROLMENT.search(text, start, end) else [])
@@ -149,5 +180,5 @@ def _stated(block: Block, index: int, arms: Arms) -> Iterator[tuple[int, Number,
                 sizes = (matched(match, "size", index, None) for fit, match in fits if fit[side] == best)
                 yield from ((side, size, votes) for size in dict.fromkeys(sizes))
         for match in EACH.finditer(text, start, end):
-            size = matched(match, "size" if match["size"] else "all", index, None)
+            size = matched(match, match.lastgroup or 0, index, None)
             yield from ((0, size, votes), (1, size, votes))

@@ -10,10 +10,11 @@ from extraction.numbers.times import TIME
 from extraction.numbers.words import terms
 from screening.documents.document import Block
 
-NOTHING = re.compile(r"\W*(?:n\.?/?[asrde]\.?|ref\w*|(?:p ?)?[<>=≤˂] ?0?[.,]\d+\w?)?\W*", re.I)
+NOTHING = re.compile(r"\W{0,20}(?:n\.?/?[asrde]\.?|ref\w*|(?:p ?)?[<>=≤˂] ?0?[.,]\d+\w?)?\W*", re.I)
 ONLY_INTERVAL = re.compile(rf"[ (\[]*{INTERVAL}\W*")
 TIME_COLUMN = re.compile(r"(?:(?:time|visit|follow.up)\W+)?(hour|day|week|month|year)s?\W*", re.I)
 BARE_SIZE = re.compile(r"[^\W\d] ?\((\d{2,6})\)$")
+LAST_COUNT = re.compile(r" ?[,;\[] ?(\d{1,6})\]?")
 P_VALUE = re.compile(r"\W*p(?:\W*val\w*.*|\W+\w?\W*|\W*)|.*\bp[- ]?values?\b.*|sig(?:n|nificance)?\W*", re.I)
 
 
@@ -139,8 +140,12 @@ class _Table:
     def _printed(self, position: int) -> Printed | None:
         text = plain(self.block.cells[position].text)
         printed = next(statistics(text, self.index, position), None)
-        if not printed or text[printed.start].isalpha() or re.search(r"\w", text[: printed.start]):
+        if not printed or text[printed.start].isalpha() or re.search(r"\w", SIZE.sub("", text[: printed.start])):
             return None
+        if sizes := stated_sizes(text[: printed.start], self.index, position):
+            printed = replace(printed, size=sizes[0])
+        elif printed.shape == "spread" and (last := LAST_COUNT.fullmatch(text, printed.end)):
+            printed = replace(printed, trailing=matched(last, 1, self.index, position))
         if printed.shape == "bare" and (ends := ONLY_INTERVAL.fullmatch(text)):
             return replace(printed, high=matched(ends, "high", self.index, position))
         worded = TIME.match(text, printed.start) or re.search(r"[^\W\d]{4}", text[printed.end :])

@@ -18,7 +18,8 @@ TIME = re.compile(
 )
 BEFORE = re.compile(
     r"\b(?:base ?line|basal|before(?: (?:the )?(?:treatment|intervention))?|"
-    r"initial(?:ly)?|T0|at (?:study )?(?:entry|randomi[sz]ation|enrol+ment|admission)"
+    r"initial(?:ly)?|T0|(?:at|on|upon) (?:the )?(?:study )?"
+    r"(?:entry|randomi[sz]ation|enrol+ment|admission|inclusion|recruitment|presentation|start|beginning|outset)"
     r"|pre(?:[- ]?(?:test|treatment|intervention|op(?:erative)?|training|study|exercise))?)\b",
     re.I,
 )
@@ -26,6 +27,13 @@ AFTER = re.compile(
     r"\b(?:after(?: (?:the )?(?:treatment|intervention))?|final|(?P<later>follow[- ]?up)|(?:T|visit )(?P<visit>[1-9])"
     r"|end(?:[- ]?point|line| of (?:the )?(?:treatment|intervention|study|trial))?"
     r"|post(?:[- ]?(?:test|treatment|intervention|training|study|exercise))?)\b",
+    re.I,
+)
+# Unlike "before discharge" or "compared with baseline", these leave no doubt.
+AT_ENTRY = re.compile(
+    r"(?<!from )(?<!with )(?<!to )(?<!than )(?<!for )(?<!and )(?<!over )\b(?:base ?line|pre-?(?:treatment|intervention)"
+    r"|at (?:entry|presentation|enrol+ment)|before (?:the )?(?:treatment|intervention|randomi[sz]ation))"
+    r"\b(?!,? (?:and|to|vs|versus)\b)",
     re.I,
 )
 CHANGE = re.compile(r"\b(?:changes?|differences?|diff|delta|gain|reduction|improvement|decrease|increase)\b|[Δ∆]", re.I)
@@ -52,7 +60,11 @@ class Time:
         return self.baseline == other.baseline and (not (self.days and other.days) or self.meets(other))
 
     def meets(self, other: "Time") -> bool:
-        return any(math.isclose(ours, theirs, rel_tol=SAME_WITHIN) for ours in self.days for theirs in other.days)
+        """Whether one has all the other's times: "week 12, at 30 min" is not "week 24, at 30 min"."""
+        return bool(self.days and other.days) and (self._within(other) or other._within(self))
+
+    def _within(self, other: "Time") -> bool:
+        return all(any(math.isclose(ours, each, rel_tol=SAME_WITHIN) for each in other.days) for ours in self.days)
 
 
 def time_in(text: str) -> Time:
@@ -62,6 +74,12 @@ def time_in(text: str) -> Time:
     change = bool(CHANGE.search(text))
     baseline = bool(BEFORE.search(text) or days) and not (any(days) or stage or change)
     return Time(days, baseline, change, stage)
+
+
+def is_at_entry(text: str) -> bool:
+    """Whether it speaks of the baseline and of no other time."""
+    time = time_in(text)
+    return bool(AT_ENTRY.search(text)) and not (any(time.days) or time.stage or "change" in text.casefold())
 
 
 def without_times(text: str) -> str:

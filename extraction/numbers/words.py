@@ -32,9 +32,21 @@ SAME = {
     **dict.fromkeys(("responders", "responded", "responder"), "response"),
     **dict.fromkeys(("duration", "length"), "time"),
     **{"α": "alpha", "β": "beta", "γ": "gamma"},
+    **dict.fromkeys(("surgery", "surgical", "operation", "operative", "operating"), "operate"),
+    **dict.fromkeys(("hospitalization", "hospitalisation", "hospitalized", "hospitalised"), "hospital"),
+    **dict.fromkeys(("newborn", "newborns", "neonate", "neonates"), "neonatal"),
     "freedom": "free",
     "children": "child",
     "plus": "and",
+}
+# Journals use these undefined, and their letters are not the initials of the words.
+STANDARD = {
+    "PONV": "postoperative nausea vomiting",
+    "HbA1c": "glycated haemoglobin",
+    "TG": "triglycerides",
+    "Hb": "haemoglobin",
+    "AE": "adverse event",
+    "SAE": "serious adverse event",
 }
 SHORT = r"[A-Za-z0-9][\w-]{1,9}"
 NUMBERED = re.compile(r"(?<=[A-Z]{2}) (?:I{1,3}|IV|\d{1,2})(?=[)\]])")
@@ -80,7 +92,7 @@ def abbreviations(texts: Iterable[str]) -> dict[str, Terms]:
                 for term in terms(short):
                     if not term.isdigit():
                         found.setdefault(term, terms(long))
-    return found
+    return {stem(short): terms(long) for short, long in STANDARD.items()} | found
 
 
 def initialisms(phrase: str) -> dict[str, Terms]:
@@ -97,7 +109,7 @@ def initialisms(phrase: str) -> dict[str, Terms]:
 def spelled_out(text: str, glossary: dict[str, Terms]) -> Terms:
     """The text's terms, with the long forms of its abbreviations and the abbreviations of its long forms."""
     own = terms(text)
-    capitals = terms(" ".join(re.findall(r"\w*[A-Z]\w?[A-Z]\w*", text)))
+    capitals = terms(" ".join(word for word in re.findall(r"\w+", text) if re.search(r"[A-Z]\w?[A-Z]", word)))
     long = own.union(*(glossary[term] for term in capitals if term in glossary))
     return long | {short for short, words in glossary.items() if len(words) > 1 and words <= own}
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from extraction.numbers.results import Value
-from screening.documents.document import Document, Place
+from screening.documents.document import NOTES, Document, Place
 
 # Arm 2 is the comparator. The others had the intervention.
 ARMS = (1, 2, 3, 4, 5)
@@ -68,7 +68,7 @@ def _quote(document: Document, place: Place) -> str:
     text = document.text_at(place.block, place.cell)
     start, end = max(place.start - AROUND, 0), place.end + AROUND
     quote = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
-    if place.cell is None:
+    if place.cell is None or place.cell == NOTES:
         return quote
     # A cell means nothing without its row's name and its column's headings.
     cells = document.blocks[place.block].cells

@@ -19,7 +19,7 @@ from screening.models import Member
 
 LABELS = {"events": "Events", "mean": "Mean", "sd": "SD", "n": "Group size"}
 # A number that was picked in a document: the document's digest, the anchor of its block or cell, and its start.
-PICK = re.compile(r"(\w+) b(\d{1,9})(?:-c(\d{1,9}))? (\d{1,9})")
+PICK = re.compile(r"(\w+) b(\d{1,9})(?:-c(-?\d{1,9}))? (\d{1,9})")
 
 
 def comparisons(figures: Figures, kind: str, name: str, **more: Any) -> list[Study]:

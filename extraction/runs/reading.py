@@ -17,6 +17,7 @@ from extraction.studies.listing import Source, trials
 from llm.errors import Halted
 from screening.documents.document import Document
 from screening.documents.reading import Unreadable, is_pdf, read
+from screening.jobs.outages import cause_of
 from screening.jobs.running import Claim
 
 if TYPE_CHECKING:
@@ -71,7 +72,9 @@ def _extracted(document: Document, question: Question, client: "Client | None" =
         return extract(document, question, client)
     except Halted:
         raise
-    except Exception:  # One odd document must not hold up the other studies.
+    except Exception as error:  # One odd document must not hold up the other studies.
+        if cause_of(error):
+            raise
         logger.exception("Extraction failed on a document")
         return Extraction(Result("binary", reason="Reading this document failed. The site's log has the details."))
 

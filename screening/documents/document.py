@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+# In place of a cell's number, for the notes under a table.
+NOTES = -1
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -29,7 +32,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Characters of a block's text, or of one of its cells. Both are counted from 0."""
+    """Characters of a block's text, or of one of its cells, or of its NOTES. All are counted from 0."""
 
     block: int
     cell: int | None
@@ -60,10 +63,14 @@ class Document:
         return asdict(self)
 
     def text_at(self, block: int, cell: int | None) -> str:
+        if cell == NOTES:
+            return self.blocks[block].footnote
         return self.blocks[block].text if cell is None else self.blocks[block].cells[cell].text
 
     def texts(self) -> Iterator[tuple[int, int | None, str]]:
-        """Every block's text and every cell's, with where it is."""
+        """Every block's text, cells and notes, with where it is."""
         for index, block in enumerate(self.blocks):
             yield index, None, block.text
             yield from ((index, position, cell.text) for position, cell in enumerate(block.cells))
+            if block.footnote:
+                yield index, NOTES, block.footnote

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from screening.documents.document import Block, Cell, Document, Place
+from screening.documents.document import NOTES, Block, Cell, Document, Place
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Shown:
     block: Block
     passage: Passage
     rows: list[list[tuple[Cell, Passage]]]
+    notes: Passage
 
 
 def shown(document: Document, marked: Iterable[Place] = ()) -> list[Shown]:
@@ -37,7 +38,7 @@ def shown(document: Document, marked: Iterable[Place] = ()) -> list[Shown]:
         rows: list[list[tuple[Cell, Passage]]] = [[] for _ in range(block.cells[-1].row + 1 if block.cells else 0)]
         for position, cell in enumerate(block.cells):
             rows[cell.row].append((cell, passage(index, position)))
-        blocks.append(Shown(block, passage(index, None), rows))
+        blocks.append(Shown(block, passage(index, None), rows, passage(index, NOTES)))
     return blocks
 
 

@@ -21,6 +21,7 @@ def table(*rows, caption="Table 2. Outcomes", note="", text="", headers=1):
 
 
 ARMS = "Outcome | Warm socks (n = 40) | Usual care (n = 38)"
+UNSIZED = "| Warm socks | Usual care"
 SD = "Values are mean (SD)."
 ENROLLED = "Patients were randomised to warm socks (n = 40) or usual care (n = 38). "
 
@@ -103,6 +104,19 @@ BINARY = {
     ),
     "spelled out": read_text(
         f"{ENROLLED}Six patients (15%) in the socks group and 15 (39%) in the control group had shivering."
+    ),
+    "yes and no with no size": table(UNSIZED, "Shivering>3", "Yes | 6 | 15", "No | 34 | 23"),
+    "yes/no in a cell with no size": table(UNSIZED, "Shivering (yes/no) | 6/34 | 15/23"),
+    "yes and no across": table("| Shivering>2", "| Yes | No", "Socks | 6 | 34", "Usual care | 15 | 23", headers=2),
+    "one or more episodes": table(ARMS, "Patients with ≥1 episode of shivering | 6 (15.0) | 15 (39.5)"),
+    "overall and by subgroup": table(
+        "| Overall>2 | Mild>2",
+        "| Socks (n=40) | Control (n=38) | Socks (n=32) | Control (n=30)",
+        "Shivering | 6 | 15 | 2 | 7",
+        headers=2,
+    ),
+    "a sentence for each arm": read_text(
+        "With warm socks, 6 of 40 patients (15%) had shivering. With usual care, 15 of 38 (39%) had shivering."
     ),
     "arm before": read_text(f"{ENROLLED}Shivering was rare (socks, n = 6 [15%]; usual care, n = 15 [39%])."),
 }
@@ -215,6 +229,28 @@ CONTINUOUS = {
     "mean and median": table(ARMS, "Pain, mean (SD) [median] | 2.4 (1.1) [2] | 3.6 (1.4) [4]"),
     "a difference beside": table(f"{ARMS} | Difference (95% CI)", "Pain | 2.4 (1.1) | 3.6 (1.4) | -1.2 (-1.8, -0.6)"),
     "a sentence": read_text(f"{ENROLLED}Mean pain was 2.4 (SD 1.1) with warm socks and 3.6 (SD 1.4) with usual care."),
+    "sizes in a note": table(UNSIZED, "Pain | 2.4 (1.1) | 3.6 (1.4)", note=f"{SD} Usual care, n = 38; socks, n = 40."),
+    "sizes in the row's note": table(
+        "| Socks (n=45) | Usual care (n=44)",
+        "Painᵃ | 2.4 (1.1) | 3.6 (1.4)",
+        note=f"{SD} ᵃn = 40 for socks and n = 38 for usual care.",
+    ),
+    "sizes in each cell's note": table(UNSIZED, "Pain | 2.4 (1.1)ᵃ | 3.6 (1.4)ᵇ", note=f"{SD} ᵃn = 40. ᵇn = 38."),
+    "sizes in order": table(
+        UNSIZED,
+        "Pain | 2.4 (1.1) | 3.6 (1.4)",
+        note=SD,
+        text="There were 38 and 40 patients in the usual care and socks groups, respectively.",
+    ),
+    "n before the mean": table(UNSIZED, "Pain, mean (SD) | n = 40 2.4 (1.1) | n = 38 3.6 (1.4)"),
+    "n after a comma": table(UNSIZED, "Pain, mean (SD), n | 2.4 (1.1), 40 | 3.6 (1.4), 38"),
+    "a column of cases": table("Group | Cases | Pain", "Observation | 40 | 2.4±1.1", "Control | 38 | 3.6±1.4"),
+    "initials": table("| Group U (n=38) | Group S (n=40)", "Pain | 3.6 (1.4) | 2.4 (1.1)", note=SD),
+    "a bare scale": table(ARMS, "VAS | 2.4 (1.1) | 3.6 (1.4)", note=SD),
+    "from and to": read_text(
+        f"{ENROLLED}In the socks group, pain fell from 5.1 (SD 1.2) at baseline to 2.4 (SD 1.1) at 6 weeks, and in "
+        "the control group from 5.0 (SD 1.3) to 3.6 (SD 1.4)."
+    ),
     "M and SD": read_text(
         f"{ENROLLED}The control group had more pain (M = 3.6, SD = 1.4) than the socks group (M = 2.4, SD = 1.1)."
     ),
