@@ -5,12 +5,15 @@ x-recallibrate: &recallibrate
   build: .
   init: true
   restart: unless-stopped
+  cpu_shares: 128 # When cores are short, a reviewer's key press comes before any model.
+  logging: {driver: local} # It rotates the logs.
   env_file: .env
   environment:
     RECALLIBRATE_URL: ${RECALLIBRATE_URL:?set it in .env to the site's public address}
     DATABASE_URL: postgres://recallibrate@postgres:5432/recallibrate
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+    RECALLIBRATE_DATA: /data
     RECALLIBRATE_BEAT_FILE: /tmp/beat
   healthcheck:
     test: [CMD-SHELL, "find /tmp/beat -mmin -1 | grep -q ."]
@@ -27,6 +30,7 @@ services:
   web:
     <<: *recallibrate
     command: [recallibrate, web, --host, 0.0.0.0]
+    cpu_shares: 1024
     ports: ["127.0.0.1:${RECALLIBRATE_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]

@@ -76,8 +76,6 @@ def work_for_parent(queues: Sequence[str]) -> None:
             os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)  # A reviewer's key press comes before any model.
     threading.Thread(target=leave_with_parent, daemon=True).start()
     load()
     from recallibrate import worker

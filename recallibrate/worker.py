@@ -28,6 +28,8 @@ TIDY_SECONDS = 3600
 
 
 def work(queues: Sequence[str]) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)  # A reviewer's key press comes before any model.
     sys.setswitchinterval(0.001)  # Or a small job would wait 5 ms for a large one after each of its queries.
     threads = THREADS * len(queues)
     presence = Presence(queues)

@@ -48,7 +48,7 @@ class Process:
     def start(self):
         with self.log.open("ab") as output:
             self.process = subprocess.Popen(
-                self.command, stdout=output, stderr=output, start_new_session=True, **self.options
+                self.command, stdout=output, stderr=output, process_group=0, **self.options
             )
         eventually(lambda: self.ready() or not self.running, 120)
         assert self.running, self.log.read_text()

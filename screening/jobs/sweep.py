@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 
 from django.contrib.sessions.models import Session
@@ -15,6 +15,7 @@ from screening.jobs import bell, workers
 from screening.jobs.kinds import KINDS
 from screening.jobs.requests import ACTIVE
 from screening.models import Job, Worker
+from screening.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +24,14 @@ GRACE_SECONDS = 4  # For live workers to come back after the database does.
 PROJECT_SHARE = 2  # Jobs under way at once in one queue: half of a worker's threads.
 
 
-def _on(queues: Sequence[str]) -> QuerySet[Job]:
-    return Job.objects.filter(kind__in=[name for name, kind in KINDS.items() if kind.queue in queues])
+def _kinds(queues: Sequence[str]) -> list[str]:
+    return [str(name) for name, kind in KINDS.items() if kind.queue in queues]
+
+
+@prepared
+def _active(kinds: Collection[str]) -> QuerySet[Job]:
+    """Longest unserved first. On SQLite every commit has each worker ask."""
+    return Job.objects.filter(ACTIVE, kind__in=kinds).order_by(F("started_at").asc(nulls_first=True), "pk")
 
 
 def unsent(queues: Sequence[str], *, room: int | None = None) -> Iterator[Job]:
@@ -34,7 +41,7 @@ def unsent(queues: Sequence[str], *, room: int | None = None) -> Iterator[Job]:
     def share(job: Job) -> tuple[int, str]:
         return job.project_id, KINDS[job.kind].queue
 
-    for job in _on(queues).filter(ACTIVE).order_by(F("started_at").asc(nulls_first=True), "pk"):
+    for job in _active(_kinds(queues)):
         if job.claim or (job.sent_at and now - RESEND < job.sent_at <= now):
             under_way[share(job)] += 1
         elif not job.not_before or job.not_before <= now:
@@ -66,8 +73,9 @@ class Watch:
 def release_all(queues: Sequence[str], ending: Worker.Ending) -> None:
     """For a caller who knows that these queues' only worker is gone, and its messages with it."""
     workers.living().filter(queues=" ".join(queues)).update(ending=ending)
-    _release(_on(queues))
-    _on(queues).filter(wanted=True).update(sent_at=None)
+    jobs = Job.objects.filter(kind__in=_kinds(queues))
+    _release(jobs)
+    jobs.filter(wanted=True).update(sent_at=None)
 
 
 def _release(jobs: QuerySet[Job]) -> None:
