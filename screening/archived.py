@@ -1,6 +1,7 @@
 """How each of screening's models goes into a project archive, or why it does not."""
 
 import secrets
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, ValidationInfo
@@ -35,6 +36,11 @@ class Borrowed(TypedDict):
     scorer: str
     llm: list[float]
     label: list[int]
+
+
+@dataclass(frozen=True)
+class PlacedFinding(Finding):
+    places: list[tuple[int, int | None, int, int]]
 
 
 class Preview(TypedDict):
@@ -148,7 +154,7 @@ TABLES = [
     Table(
         models.Assessment,
         "text__project",
-        shapes={**SPENDING, "agent": Agent, "findings": list[Finding]},
+        shapes={**SPENDING, "agent": Agent, "findings": list[PlacedFinding]},
         anew=UNSHARED,
     ),
 ]
