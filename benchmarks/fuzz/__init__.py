@@ -1,0 +1,1 @@
+"""Feeding the parsers damaged and hostile input."""
