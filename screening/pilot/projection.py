@@ -7,7 +7,7 @@ from calibration.pilot import Interval, projected_count, projected_total
 from screening.ai.identity import SCREENER
 from screening.models import Endpoint, Run
 from screening.models.ai import Reply
-from screening.pilot.trial import Case, Trial, is_doubtful
+from screening.pilot.versions import Case, Version, is_doubtful
 
 
 @dataclass(frozen=True)
@@ -21,15 +21,15 @@ class Projection:
     seconds: Interval | None  # None for batches, which the provider times.
 
 
-def projections(trial: Trial, population: int) -> list[Projection]:
-    """For the modes that the pilot's answers cover. `trial` must hold the whole pilot, of two records or more."""
-    usable = [case for case in trial.cases if not case.answer.cause]
-    modes = {"Screener only": [case.without_panel() for case in trial.cases]}
+def projections(version: Version, population: int) -> list[Projection]:
+    """For the modes that the pilot's answers cover. `version` must hold the whole pilot, of two records or more."""
+    usable = [case for case in version.cases if not case.answer.cause]
+    modes = {"Screener only": [case.without_panel() for case in version.cases]}
     if all(case.deliberation for case in usable if case.answer.escalates):
-        modes["Escalation"] = [case if case.answer.escalates else case.without_panel() for case in trial.cases]
+        modes["Escalation"] = [case if case.answer.escalates else case.without_panel() for case in version.cases]
     if all(case.deliberation for case in usable):
-        modes["Whole panel"] = trial.cases
-    return [_projection(name, trial.run, cases, population) for name, cases in modes.items()]
+        modes["Whole panel"] = version.cases
+    return [_projection(name, version.run, cases, population) for name, cases in modes.items()]
 
 
 def _projection(name: str, run: Run, cases: list[Case], population: int) -> Projection:

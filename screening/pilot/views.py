@@ -6,7 +6,7 @@ from screening.ai.views import run_context
 from screening.models import Criteria, Member, Record, Run
 from screening.pilot.projection import projections
 from screening.pilot.sample import pilot_ids
-from screening.pilot.trial import trial
+from screening.pilot.versions import version_of
 from screening.projects.access import for_leads, page
 from screening.projects.progress import pace, tally
 
@@ -18,14 +18,14 @@ VERSIONS_SHOWN = 20
 def pilot(request: HttpRequest, member: Member) -> HttpResponse:
     project, ids = member.project, pilot_ids(member.project)
     runs = project.runs.select_related("criteria").order_by("-started_at")[:VERSIONS_SHOWN]
-    trials = [each for run in runs if (each := trial(run, ids)).cases]
-    shown = next((each for each in trials if str(each.run.pk) == request.GET.get("run")), None)
-    shown = shown or next(iter(trials), None)
+    versions = [each for run in runs if (each := version_of(run, ids)).cases]
+    shown = next((each for each in versions if str(each.run.pk) == request.GET.get("run")), None)
+    shown = shown or next(iter(versions), None)
     numbers = {pk: at for at, pk in enumerate(project.criteria_versions.order_by("pk").values_list("pk", flat=True), 1)}
     total = tally(project).total
     context = run_context(member, pilot=True, count=len(ids) or min(USUAL_SIZE, total) or 1, mode=Run.Mode.PANEL)
     if shown:
-        earlier = next((each.run.criteria for each in trials[trials.index(shown) + 1 :]), shown.run.criteria)
+        earlier = next((each.run.criteria for each in versions[versions.index(shown) + 1 :]), shown.run.criteria)
         complete = len(shown.cases) == len(ids) > 1 and shown.run.state != Run.State.RUNNING
         context |= {
             "changes": _changes(earlier, shown.run.criteria),
@@ -41,7 +41,7 @@ def pilot(request: HttpRequest, member: Member) -> HttpResponse:
         total=total,
         pace=pace(project),
         shown=shown,
-        versions=[(numbers[each.run.criteria_id], each) for each in trials],
+        versions=[(numbers[each.run.criteria_id], each) for each in versions],
     )
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from calibration.error_model import NAMES
 from llm.findings import Finding
 from screening.models import Answer, Deliberation, Run, Status
-from screening.queue.entries import RATINGS
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Case:
 
     @property
     def rating_name(self) -> str:
-        return RATINGS.get(self.rating, "")  # type: ignore[call-overload,no-any-return]
+        return "" if self.rating is None else NAMES[self.rating]
 
     @property
     def includes(self) -> bool:
@@ -62,7 +62,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Version:
     run: Run
     cases: list[Case]
 
@@ -95,10 +95,10 @@ class Trial:
         return [(criterion, lost[criterion], passed[criterion]) for criterion, _ in (lost + passed).most_common()]
 
 
-def trial(run: Run, pilot: list[int]) -> Trial:
+def version_of(run: Run, pilot: list[int]) -> Version:
     answers = run.answers.select_related("record__decision", "deliberation").defer("record__words", "record__fields")
     chunks = (answers.filter(record__in=pilot[start : start + 500]) for start in range(0, len(pilot), 500))
-    return Trial(run, [Case(answer, getattr(answer, "deliberation", None)) for chunk in chunks for answer in chunk])
+    return Version(run, [Case(answer, getattr(answer, "deliberation", None)) for chunk in chunks for answer in chunk])
 
 
 def is_doubtful(case: Case, ratings_read: int) -> bool:
