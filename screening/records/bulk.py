@@ -23,9 +23,9 @@ MOST = 2_000  # Everyone else's decisions wait while it is written.
 def decide_all(member: Member, *, token: UUID, records: Sequence[int], choice: str, reason: str = "") -> Bulk:
     """The member's vote on each title and abstract that awaits one, or has theirs. Raises Refused."""
     project = member.project
+    statuses = _lock(member, records)
     if repeat := project.bulks.filter(token=token).first():
         return repeat
-    statuses = _statuses(member, records)
     history = histories(Decision.objects.all(), statuses)
     chosen = [pk for pk, status in statuses.items() if _open_to(member, status, history[pk, Stage.ABSTRACT])]
     if not chosen:
@@ -48,9 +48,10 @@ def decide_all(member: Member, *, token: UUID, records: Sequence[int], choice: s
 @transaction.atomic
 def tag_all(member: Member, *, token: UUID, records: Sequence[int], tag: Tag, on: bool = True) -> Bulk:
     """Raises Refused."""
+    statuses = _lock(member, records)
     if repeat := member.project.bulks.filter(token=token).first():
         return repeat
-    changed = (give if on else take)(tag, _statuses(member, records))
+    changed = (give if on else take)(tag, statuses)
     count = counted(len(changed), "record")
     text = f"Gave the tag “{tag}” to {count}." if on else f"Took the tag “{tag}” from {count}."
     log(member, text)
@@ -79,7 +80,8 @@ def undoable(member: Member) -> QuerySet[Bulk]:
     return bulks.filter(own | Q(tag__isnull=False)) if member.project.mode == Mode.DUAL else bulks
 
 
-def _statuses(member: Member, records: Sequence[int]) -> dict[int, str]:
+def _lock(member: Member, records: Sequence[int]) -> dict[int, str]:
+    """Their statuses. The second click of a double click waits here, and then finds the first."""
     if len(records) > MOST:
         raise Refused(f"That is {len(records):,} records; one action takes at most {MOST:,}. Narrow the search.")
     share_project(member.project)
