@@ -7,8 +7,10 @@ import pytest
 from django.urls import reverse
 
 from screening import urls
+from screening.duplicates.judging import judge
 from screening.jobs.requests import request_refit
 from screening.models import Bulk, Decision
+from screening.queue.blinding import visible
 from screening.queue.deciding import decide
 from screening.queue.settling import settle
 from tests.screening.archive.moving import entries
@@ -100,3 +102,11 @@ def test_a_settled_record_shows_its_outcome_but_not_the_others_words(lead, revie
 def test_the_comparison_can_fail(lead, reviewer, few):
     vote(reviewer, few[0], "include")
     assert len(differences(lead, reviewer, few[:1], "exclude")) > 5
+
+
+def test_a_lead_sees_neither_an_undone_vote_nor_a_first_vote_on_a_duplicate(lead, reviewer, few, dual):
+    vote(reviewer, few[0], "include")
+    reviewer.undo()
+    vote(reviewer, few[2], "include")
+    judge(lead.member, (few[1], few[2]), same=True)
+    assert not visible(lead.member).exists()

@@ -115,6 +115,19 @@ def test_agreement_is_cohens_kappa_on_first_votes(lead, reviewer, few, dual):
     assert "Lead and Reviewer" not in reviewer.text("team")
 
 
+def test_agreement_leaves_out_votes_that_were_not_blind_bulk_votes_and_rulings(lead, reviewer, few):
+    for person in (lead, reviewer):
+        person.decide(few[0], "include")
+    lead.post("choose-modes", abstract="dual", text="dual")
+    lead.decide(few[1], "include")
+    reviewer.bulk("include", [few[1]])
+    for person, choice in (reviewer, "include"), (lead.colleague("Third"), "exclude"):
+        person.decide(few[2], choice)
+    lead.rule("abstract", "include")
+    pairs = [(each.one, each.other, each.records) for each in agreements(lead.member, "abstract") if each.other]
+    assert pairs == [("Reviewer", "Third", 1)]
+
+
 def test_time_left_counts_both_votes(lead, reviewer, few, dual):
     for record in few[:5]:
         reviewer.decide(record, "exclude", seconds=60)
