@@ -28,7 +28,7 @@ COUNTED = re.compile(
     re.I,
 )
 MEASURED = re.compile(
-    r"\b(?:mean|average|median|score|scale|index|level|concentration|duration|length|time (?:to|of|until)|amount"
+    r"\b(?:mean|average|median|score|grade|scale|index|level|concentration|duration|length|time (?:to|of|until)|amount"
     r"|volume|pressure|(?:heart|respiratory|pulse|filtration|flow) rate|change|number of|quality of life)",
     re.I,
 )

@@ -179,7 +179,7 @@ def test_a_change_of_meaning_keeps_the_numbers_but_asks_for_them_again(lead, out
 
 def test_the_type_is_inferred_from_the_name_then_the_documents_and_can_be_corrected(lead, outcome):
     assert add_outcome(lead, name="Mortality", type="").type == "binary"
-    unclear = add_outcome(lead, time_point="at any time", type="")
+    unclear = add_outcome(lead, name="Shivering grade", type="")
     assert unclear.type == "continuous"
     read(lead, unclear)
     assert result(unclear).summary == "8/40 v 20/50"
