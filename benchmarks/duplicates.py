@@ -1,4 +1,4 @@
-"""The measured record in docs/duplicates.md: side by side with bib-dedupe, then at scale on invented records.
+"""The measured record in docs/files.md: side by side with bib-dedupe, then at scale on invented records.
 
 python -m benchmarks.duplicates FOLDER --peer PYTHON
 

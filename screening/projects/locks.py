@@ -1,4 +1,4 @@
-"""Keeping votes apart from what must see them all: finishing, passing records on, and changing who screens.
+"""Keeping votes apart from what must see them all: a refit, finishing, passing records on, and a change of mode.
 
 SQLite runs one writing transaction at a time, so it needs no lock. On PostgreSQL these are advisory locks, as a lock on
 the project's row would deadlock with the foreign keys that every vote checks when it commits. Each lasts until the

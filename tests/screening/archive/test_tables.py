@@ -1,4 +1,4 @@
-"""These fail when a new model or column has not been thought about for the archive. docs/archive.md says what to do."""
+"""These fail when a new model or column has not been thought about for the archive. See docs/architecture.md."""
 
 from django.apps import apps
 from django.db import models
