@@ -84,6 +84,15 @@ def test_each_role_is_refused_the_others_work(lead, roles, refused):
     assert statuses(lead.colleague("Other", **roles).client, lead.project, refused) == {403}
 
 
+@pytest.mark.parametrize(
+    ("roles", "allowed"),
+    [({}, ANYONE), ({"is_lead": True}, f"{LEADS} {LEADS_AND_ADMINS}"), ({"is_admin": True}, f"{ADMINS} archive")],
+    ids=["reviewer", "lead", "admin"],
+)
+def test_each_role_is_allowed_its_own_work(lead, roles, allowed):
+    assert 403 not in statuses(lead.colleague("Other", **roles).client, lead.project, allowed.replace("criteria", ""))
+
+
 def test_only_a_lead_changes_the_criteria(reviewer):
     assert reviewer.post("criteria", title="Mine", question="Mine?").status_code == 403
     assert "Mine" not in reviewer.text("criteria")
