@@ -17,7 +17,9 @@ export class Outbox {
     return this.#waiting;
   }
 
-  add(action, values) {
+  // The server refuses a NUL for good, which would hold up every later decision too.
+  add(action, typed) {
+    const values = Object.fromEntries(Object.entries(typed).map(([name, text]) => [name, text.replaceAll("\0", "")]));
     const message = { action, values, at: Math.max(Date.now(), (this.#waiting.at(-1)?.at ?? 0) + 1) };
     localStorage.setItem(this.#prefix + values.token, JSON.stringify(message));
     this.#waiting.push(message);

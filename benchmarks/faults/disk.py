@@ -42,7 +42,11 @@ def full_disk(rig: Rig, seed: str) -> Findings:
                 if error.errno != errno.ENOSPC:
                     raise
 
+    def files() -> set[Path]:
+        return set(rig.folder.glob("**/uploads/*/*"))
+
     def suffer(review: Review, voting: Voting) -> None:
+        before = files()
         # A database may have room left in its own files, and gives some back now and then.
         eventually(lambda: fill() or voting.refusals, PATIENCE)
         time.sleep(FULL_SECONDS)
@@ -51,6 +55,7 @@ def full_disk(rig: Rig, seed: str) -> Findings:
         for what, answer in ("a vote", voting.refusals[0]), ("an upload", upload):
             review.findings.require(_names_the_cause(answer), f"{what} got a {answer.status_code} with no cause")
         review.findings.struck.append(f"{len(voting.refusals)} votes refused")
+        review.findings.require(files() == before, "a part of the refused file was left on the disk")
         ballast.unlink()
 
     return in_mid_work(rig, seed, fill, suffer)

@@ -16,7 +16,7 @@ class Importing:
 
     def __init__(self, review: Review) -> None:
         self.review, self.files, self.shown = review, 0, set[int]()
-        self.mark = (NEW + COPIES) * review.chance.choice([0.2, 0.5, 0.8, 1])  # At 1, duplicates are being merged.
+        self.mark = (NEW + COPIES) * review.chance.choice([0.05, 0.3, 0.6, 1])  # At 1, duplicates are being merged.
         self._upload()
 
     def _upload(self) -> None:

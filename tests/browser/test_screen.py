@@ -75,6 +75,7 @@ def test_a_decision_survives_an_expired_sign_in(page):
 
 def test_a_decision_whose_answer_is_lost_counts_once(page):
     page.route("**/decide/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.locator("#note").evaluate(r"note => note.value = 'Pasted\0 from a PDF'")
     first = on_screen(page)
     page.keyboard.press("e")
     expect_read(page, 1)
