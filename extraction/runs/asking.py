@@ -1,19 +1,17 @@
 """The job that has an LLM read first. Each answer is stored as it comes, so a restart repeats none."""
 
-import math
-from collections.abc import Iterator
 from functools import partial
 
 from extraction.models import Proposal
 from extraction.numbers.asking import UNANSWERED
-from extraction.runs.plans import waiting
+from extraction.runs.plans import Plan, waiting
 from extraction.runs.reading import answer
-from extraction.studies.listing import Source, trials
-from llm.errors import Halted
-from screening.ai.dispatch import Task, dispatch
-from screening.ai.lines import Line, lines
+from extraction.studies.listing import trials
+from screening.ai.dispatch import Task
+from screening.ai.lines import Line
+from screening.ai.sending import send
 from screening.documents.document import Document
-from screening.jobs.running import Claim, JobFailed
+from screening.jobs.running import Claim
 
 ANSWER_FIELDS = "answered_at cause status reason values alternatives raw input_tokens output_tokens cost".split()  # noqa: SIM905
 
@@ -30,35 +28,15 @@ def propose(claim: Claim) -> None:
             or each.document not in sources
         ):
             each.delete()
-    if first := waiting(project).first():
-        try:
-            with lines({"reader": first.agent or {}}) as opened:
-                _send(claim, opened["reader"], sources, first)
-        except Halted as error:
-            raise JobFailed(str(error)) from None
-        claim.come_back()
 
+    def task(line: Line, each: Proposal) -> Task | None:
+        if each.digest != each.outcome.digest or not (source := sources.get(each.document)):
+            return None
+        plan = Plan(line.endpoint, {each.document: source.characters or 0}, each.outcome)
+        return Task(partial(_ask, line, each, source.document), plan.cost)
 
-def _send(claim: Claim, line: Line, sources: dict[str, Source], first: Proposal) -> None:
-    left = waiting(claim.project)
-    total = Proposal.objects.filter(outcome__project=claim.project, agent__isnull=False).count()
-
-    def tasks() -> Iterator[Task]:
-        for pk in left.values_list("pk", flat=True):
-            each = left.select_related("outcome").filter(pk=pk, outcome__hidden=False).first()
-            if each and each.agent == first.agent and each.digest == each.outcome.digest and each.document in sources:
-                yield Task(partial(_ask, line, each, sources[each.document].document), 0)
-
-    def slots() -> int:
-        line.share_pace()
-        claim.report(total - (count := left.count()), total)
-        # The job's row goes when the project is deleted.
-        closed = not claim.row.filter(project__archived=False).exists()
-        return line.slots if count and not (closed or claim.turn_is_over) else 0
-
-    for replies in dispatch(tasks(), slots, math.inf):
-        for reply in replies:
-            left.filter(pk=reply.pk).update(**{name: getattr(reply, name) for name in ANSWER_FIELDS})
+    total = Proposal.objects.filter(outcome__project=project, agent__isnull=False).count()
+    send(claim, waiting(project).filter(outcome__hidden=False).select_related("outcome"), total, task, ANSWER_FIELDS)
 
 
 def _ask(line: Line, proposal: Proposal, document: Document) -> Proposal:

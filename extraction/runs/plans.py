@@ -1,5 +1,6 @@
-"""Starting extraction. Nothing is sent to an LLM until `start` is called."""
+"""Starting extraction, and which documents a lead may agree to send to an LLM for it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +11,10 @@ from django.utils import timezone
 from extraction.models import Outcome, Proposal
 from extraction.results.standing import results
 from extraction.studies.listing import trials
-from screening.ai.identity import agent, digest
+from screening.ai.consent import Offer, working_endpoints
+from screening.ai.identity import agent
 from screening.jobs.requests import request_job, unfinished
-from screening.models import Endpoint, Job, Member, Project
-from screening.projects.changes import log
-from screening.templatetags.figures import counted
+from screening.models import Job, Member, Project
 
 # For the estimate of a cost: a long document is cut to three parts, each sent with the instructions.
 PART_CHARACTERS, MOST_PARTS, CHARACTERS_PER_TOKEN = 16_000, 3, 3.2
@@ -22,25 +22,31 @@ INSTRUCTION_TOKENS, ANSWER_TOKENS = 500, 300
 
 
 @dataclass(frozen=True)
-class Plan:
-    endpoint: Endpoint
+class Plan(Offer):
     outcome: Outcome
-    lengths: dict[str, int]  # By document.
+
+    kind, noun = Job.Kind.PROPOSE, "document"
 
     @property
-    def tokens(self) -> tuple[int, int]:
-        lengths = [min(each, MOST_PARTS * PART_CHARACTERS) for each in self.lengths.values()]
-        requests = sum(-(-each // PART_CHARACTERS) for each in lengths)
-        return round(sum(lengths) / CHARACTERS_PER_TOKEN) + requests * INSTRUCTION_TOKENS, requests * ANSWER_TOKENS
+    def question(self) -> str:
+        return self.outcome.digest
 
-    @property
-    def cost(self) -> float:
-        return self.endpoint.cost(*self.tokens)
+    def expected_tokens(self, lengths: Collection[int]) -> tuple[int, int]:
+        sent = [min(each, MOST_PARTS * PART_CHARACTERS) for each in lengths]
+        requests = sum(-(-each // PART_CHARACTERS) for each in sent)
+        return round(sum(sent) / CHARACTERS_PER_TOKEN) + requests * INSTRUCTION_TOKENS, requests * ANSWER_TOKENS
 
-    @property
-    def seal(self) -> str:
-        """Changes with anything that the lead was shown."""
-        return digest(agent(self.endpoint), self.outcome.digest, sorted(self.lengths), self.cost)
+    def queue(self, member: Member) -> str:
+        from llm.extracting import VERSION  # It brings the openai package, which takes a second to import.
+
+        outcome = self.outcome
+        agreed = {"agent": agent(self.endpoint), "prompt_version": VERSION, "started_by": member.user}
+        Proposal.objects.bulk_create(
+            Proposal(outcome=outcome, document=each, digest=outcome.digest, **agreed) for each in self.lengths
+        )
+        Outcome.objects.filter(pk=outcome.pk).update(guessed=False)  # The lead agreed to this question.
+        read(outcome)
+        return f"with prompt {VERSION}, to extract {outcome}"
 
 
 def progress(project: Project) -> dict[str, Any]:
@@ -66,28 +72,7 @@ def plans(outcome: Outcome) -> list[Plan]:
     lengths = {each.digest: each.characters for trial in unsettled for each in trial.to_read if each.characters}
     asked = list(outcome.proposals.filter(digest=outcome.digest, cause="").values_list("document", "agent"))
     found = []
-    for endpoint in Endpoint.objects.filter(dialect__isnull=False).order_by("pk"):
+    for endpoint in working_endpoints():
         done = {document for document, by in asked if by == agent(endpoint)}
-        found.append(Plan(endpoint, outcome, {each: length for each, length in lengths.items() if each not in done}))
+        found.append(Plan(endpoint, {each: length for each, length in lengths.items() if each not in done}, outcome))
     return found
-
-
-@transaction.atomic
-def start(member: Member, plan: Plan) -> None:
-    from llm.extracting import VERSION  # It brings the openai package, which takes a second to import.
-
-    outcome, endpoint = plan.outcome, plan.endpoint
-    agreed = {"agent": agent(endpoint), "prompt_version": VERSION, "started_by": member.user, "digest": outcome.digest}
-    Proposal.objects.bulk_create(Proposal(outcome=outcome, document=each, **agreed) for each in plan.lengths)
-    request_job(member.project, Job.Kind.PROPOSE)
-    Outcome.objects.filter(pk=outcome.pk).update(guessed=False)  # The lead agreed to this question.
-    read(outcome)
-    where = f"{endpoint.model} at {endpoint.base_url}, with prompt {VERSION}"
-    log(member, f"Started sending {counted(len(plan.lengths), 'document')} to {where}, to extract {outcome}.")
-
-
-@transaction.atomic
-def stop(member: Member) -> None:
-    count, _ = waiting(member.project).delete()
-    member.project.jobs.filter(kind=Job.Kind.PROPOSE).update(error="")
-    log(member, f"Stopped sending documents for extraction, with {count:,} unanswered.")

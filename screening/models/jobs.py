@@ -55,6 +55,7 @@ class Job(models.Model):
     crashes = models.IntegerField(default=0)  # Deaths of its worker, in a row.
     retries = models.IntegerField(default=0)  # Outages that stopped it, in a row.
     error = models.TextField(blank=True)
+    allowance = models.FloatField(null=True)  # What it may still spend on sending documents to an LLM.
     done = models.IntegerField(default=0)
     total = models.IntegerField(default=0)
     seconds_left = models.FloatField(null=True)

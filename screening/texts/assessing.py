@@ -1,21 +1,19 @@
 """The job that asks an LLM about full texts. Each answer is stored as it comes, so a restart repeats none."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import asdict, astuple
 from functools import partial
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from llm import full_text, prompt
-from llm.errors import Halted, Unscorable
-from screening.ai.dispatch import Task, dispatch
-from screening.ai.lines import Line, lines
-from screening.jobs.running import Claim, JobFailed
+from llm.errors import Unscorable
+from screening.ai.dispatch import Task
+from screening.ai.lines import Line
+from screening.ai.sending import send
+from screening.jobs.running import Claim
 from screening.models import Assessment
 from screening.texts.passages import passages
-from screening.texts.plans import assessments
+from screening.texts.plans import Plan, assessments, waiting
 
 ANSWER_FIELDS = (
     "answered_at",
@@ -33,33 +31,14 @@ ANSWER_FIELDS = (
 def assess_texts(claim: Claim) -> None:
     project = claim.project
     # The lead agreed to send those with other criteria.
-    Assessment.objects.filter(text__project=project, answered_at=None).exclude(criteria=project.criteria).delete()
-    waiting = assessments(project).filter(answered_at=None).order_by("pk")
-    if first := waiting.first():
-        try:
-            with lines({"reader": first.agent}) as opened:
-                _send(claim, opened["reader"], waiting, first)
-        except Halted as error:
-            raise JobFailed(str(error)) from None
-        claim.come_back()
+    waiting(project).exclude(criteria=project.criteria).delete()
+    left = waiting(project).filter(criteria=project.criteria).select_related("text__record", "criteria")
+    send(claim, left, assessments(project).count(), _task, ANSWER_FIELDS)
 
 
-def _send(claim: Claim, line: Line, waiting: QuerySet[Assessment], first: Assessment) -> None:
-    total = assessments(claim.project).count()
-
-    def tasks() -> Iterator[Task]:
-        for pk in [pk for pk, agent in waiting.values_list("pk", "agent") if agent == first.agent]:
-            if assessment := waiting.select_related("text__record", "criteria").filter(pk=pk).first():
-                yield Task(partial(_ask, line, assessment), 0)
-
-    def slots() -> int:
-        line.share_pace()
-        claim.report(total - (left := waiting.count()), total)
-        return line.slots if left and not claim.turn_is_over else 0
-
-    for replies in dispatch(tasks(), slots, math.inf):
-        for reply in replies:
-            waiting.filter(pk=reply.pk).update(**{name: getattr(reply, name) for name in ANSWER_FIELDS})
+def _task(line: Line, assessment: Assessment) -> Task:
+    plan = Plan(line.endpoint, {assessment.text_id: assessment.text.characters or 0}, assessment.criteria)
+    return Task(partial(_ask, line, assessment), plan.cost)
 
 
 def _ask(line: Line, assessment: Assessment) -> Assessment:

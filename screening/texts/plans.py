@@ -1,39 +1,41 @@
-"""Agreeing to send full texts to an LLM. Nothing is sent until `start` is called."""
+"""Which full texts a lead may agree to send to an LLM."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from llm import full_text_prompt, prompt
-from screening.ai.identity import agent, digest
-from screening.jobs.requests import request_job
-from screening.models import Assessment, Criteria, Endpoint, Job, Member, Project, Record, Stage, Status
+from screening.ai.consent import Offer, working_endpoints
+from screening.ai.identity import agent
+from screening.models import Assessment, Criteria, Job, Member, Project, Record, Stage, Status
 from screening.models.records import DISPUTED
-from screening.projects.changes import log
-from screening.templatetags.figures import counted
 from screening.texts.files import current_texts
 
 
 @dataclass(frozen=True)
-class Plan:
-    endpoint: Endpoint
+class Plan(Offer):
     criteria: Criteria
-    lengths: dict[int, int]  # By full text.
 
-    @cached_property
-    def tokens(self) -> tuple[int, int]:
-        return full_text_prompt.expected_tokens(prompt.Criteria(*self.criteria.texts), list(self.lengths.values()))
+    kind, noun = Job.Kind.ASSESS, "full text"
 
     @property
-    def cost(self) -> float:
-        return self.endpoint.cost(*self.tokens)
+    def question(self) -> int:
+        return self.criteria.pk
 
-    @property
-    def seal(self) -> str:
-        """Changes with anything that the lead was shown."""
-        return digest(agent(self.endpoint), self.criteria.pk, sorted(self.lengths), self.cost)
+    def expected_tokens(self, lengths: Collection[int]) -> tuple[int, int]:
+        return full_text_prompt.expected_tokens(prompt.Criteria(*self.criteria.texts), list(lengths))
+
+    def queue(self, member: Member) -> str:
+        """A failure is asked about again, and keeps the count of what it cost."""
+        agreed = {"agent": agent(self.endpoint), "prompt_version": full_text_prompt.VERSION, "started_by": member.user}
+        Assessment.objects.bulk_create(
+            [Assessment(text_id=text, criteria=self.criteria, **agreed) for text in self.lengths],
+            update_conflicts=True,
+            unique_fields=["text", "criteria"],
+            update_fields=[*agreed, "answered_at", "cause"],
+        )
+        return f"with prompt {full_text_prompt.VERSION}"
 
 
 def assessments(project: Project) -> QuerySet[Assessment]:
@@ -48,26 +50,8 @@ def plans(project: Project) -> list[Plan]:
     wanted = {text for record, text in current_texts(project).items() if record in records}
     wanted -= set(assessments(project).filter(cause="").values_list("text", flat=True))
     lengths = {pk: length for pk, length in project.texts.values_list("pk", "characters") if length and pk in wanted}
-    return [Plan(each, criteria, lengths) for each in Endpoint.objects.filter(dialect__isnull=False).order_by("pk")]
+    return [Plan(each, lengths, criteria) for each in working_endpoints()]
 
 
-@transaction.atomic
-def start(member: Member, plan: Plan) -> None:
-    """A failure is asked about again, and keeps the count of what it cost."""
-    agreed = {"agent": agent(plan.endpoint), "prompt_version": full_text_prompt.VERSION, "started_by": member.user}
-    Assessment.objects.bulk_create(
-        [Assessment(text_id=text, criteria=plan.criteria, **agreed) for text in plan.lengths],
-        update_conflicts=True,
-        unique_fields=["text", "criteria"],
-        update_fields=[*agreed, "answered_at", "cause"],
-    )
-    request_job(member.project, Job.Kind.ASSESS)
-    where = f"{plan.endpoint.model} at {plan.endpoint.base_url}, with prompt {full_text_prompt.VERSION}"
-    log(member, f"Started sending {counted(len(plan.lengths), 'full text')} to {where}.")
-
-
-@transaction.atomic
-def stop(member: Member) -> None:
-    count, _ = Assessment.objects.filter(text__project=member.project, answered_at=None).delete()
-    member.project.jobs.filter(kind=Job.Kind.ASSESS).update(error="")
-    log(member, f"Stopped sending full texts, with {count:,} unanswered.")
+def waiting(project: Project) -> QuerySet[Assessment]:
+    return Assessment.objects.filter(text__project=project, answered_at=None).order_by("pk")

@@ -3,6 +3,7 @@
 import pytest
 
 from extraction.models import Proposal
+from extraction.runs.plans import plans, waiting
 from screening.models import Endpoint
 from screening.projects.ending import set_archived
 from tests.extraction.desk import SHIVERING, add_outcome, add_trials, article, enter, read, result, says, seal
@@ -65,3 +66,16 @@ def test_a_useless_answer_leaves_the_readers_own_and_can_be_asked_again(lead, ou
     lead.post("propose", outcome.pk, seal=seal(lead, outcome))
     work()
     assert Proposal.objects.filter(agent__isnull=False, cause="", status="verified").count() == 2
+
+
+def test_a_cap_stops_the_sending_and_a_new_one_lets_it_go_on(lead, outcome, server):
+    Endpoint.objects.update(input_price=1, output_price=1_000)
+    each = plans(outcome)[0].cost / 2
+    lead.post("propose", outcome.pk, seal=seal(lead, outcome), cap="a lot")
+    lead.post("propose", outcome.pk, seal=seal(lead, outcome), cap=each * 1.001)
+    work()
+    assert (len(server.requests), waiting(lead.project).count()) == (1, 0)
+    assert "spending cap" in lead.text("propose", outcome.pk)
+    lead.post("propose", outcome.pk, seal=seal(lead, outcome), cap="")
+    work()
+    assert len(server.requests) == 2

@@ -182,7 +182,7 @@ def asked(lead, sought, endpoint, server):
 
 def test_the_llm_answers_with_checked_quotes_once_a_lead_starts_it(lead, reviewer, sought, server, asked):
     lead.post("assess", seal="not what was shown")
-    assert "1 whole article" in lead.text("assess") and not server.requests
+    assert "1 full text will go" in lead.text("assess") and not server.requests
     asked()
     page = reviewer.text("text", sought[2].pk)
     anchor = re.search(r'href="#([\w-]+)"><q dir="auto">Pain at rest \| 5.1', page)[1]
@@ -209,7 +209,7 @@ def test_a_failure_is_no_vote_and_can_be_asked_again(lead, sought, server, asked
     lead.post("assess", stop="")
     server.script = lambda record: completion("No JSON")
     asked()
-    assert "1 text left to people" in lead.text("assess")
+    assert "1 document: " in lead.text("assess")
     assert Assessment.objects.get().include is None
     server.script = working
     asked()
