@@ -13,7 +13,7 @@ from scipy import sparse
 
 from calibration.embeddings import Unavailable, embed
 from calibration.review import Bools, Floats
-from calibration.words import counted, letter_counts, topics, weighted
+from calibration.words import BATCH, counted, letter_counts, topics, weighted
 
 # What each view of the text adds to the similarity of two records.
 PHRASES, LETTERS, TOPICS, DESIGN, MEANING, TITLE_MEANING = 0.25, 0.25, 0.1, 0.03, 0.25, 0.15
@@ -52,17 +52,10 @@ class Features:
     no_abstract: Bools
 
 
-def build(
-    titles: Sequence[str],
-    abstracts: Sequence[str],
-    criteria: str,
-    embeddings: Floats | None = None,
-    *,
-    exclusion: str = "",
-) -> Features:
+def build(titles: Sequence[str], abstracts: Sequence[str], criteria: str, embeddings: Floats | None = None) -> Features:
     """A row of `embeddings` that is NaN or zero stands for a record that has none yet.
 
-    The `exclusion` criteria are left out on purpose: they share most of their words with the includes.
+    Leave those for exclusion out of the `criteria`: they share most of their words with the includes.
     """
     no_abstract = np.array([not abstract.strip() for abstract in abstracts], bool)
     if not len(titles):
@@ -88,7 +81,9 @@ def build(
         dense = [TOPICS**0.5 * topics(weighted(counts.phrases, 1))[:-1], DESIGN**0.5 * _designs(texts())]
         dense += [weight**0.5 * _neighbourhoods(meaning) for weight, meaning in meanings]
         letters = weighted(letter_counts(counts.words[:-1], counts.vocabulary), 1)
-        terms = sparse.hstack([PHRASES**0.5 * phrases[:-1], LETTERS**0.5 * letters], "csr")
+        # In parts, as joining them whole takes five times the memory of the result.
+        parts = (slice(start, min(start + BATCH, len(titles))) for start in range(0, len(titles), BATCH))
+        terms = sparse.vstack([sparse.hstack([PHRASES**0.5 * phrases[at], LETTERS**0.5 * letters[at]]) for at in parts])
         return Vectors(terms, np.hstack(dense, dtype=np.float32))
 
     return Features(_once(vectors), standard(match), no_abstract)

@@ -51,7 +51,8 @@ def regroup(ids: Collection[int]) -> None:
     """The oldest record of a group stands for it, with the fullest fields and every decision. Call in a transaction."""
     found = groups(ids)
     records = _copies([pk for group in found for pk in group])
-    withdrawn = set(Upload.objects.filter(state=Upload.State.WITHDRAWN).values_list("pk", flat=True))
+    files = Upload.objects.filter(pk__in={record.upload_id for record in records.values()})
+    withdrawn = set(files.filter(state=Upload.State.WITHDRAWN).values_list("pk", flat=True))
     kept, moved = [], []
     for group in found:
         present = [records[pk] for pk in group if records[pk].upload_id not in withdrawn]

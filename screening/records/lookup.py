@@ -9,10 +9,10 @@ from screening.records.words import words
 from screening.scoring.keeping import Kept
 
 KEPT_IDS = 5_000_000
-KEPT_TEXTS = 150_000  # At about 1.2 kB each. A larger project is searched in the database.
+KEPT_TEXTS = 150_000  # At about 1.5 kB each. A larger project is searched in the database.
 
 _ids = Kept[Ints](KEPT_IDS, len)
-_texts = Kept[list[tuple[int, bytes]]](KEPT_TEXTS, len)
+_texts = Kept[list[tuple[int, str]]](KEPT_TEXTS, len)
 
 
 def having(records: RecordQuerySet, query: str) -> RecordQuerySet:
@@ -34,7 +34,7 @@ def look_up(project: Project, query: str) -> Ints:
     if len(ids) > KEPT_TEXTS:
         return ids_of(having(Record.objects.of(project), query))
     found = _texts.get(project, project.edition, lambda: _load(project))
-    for word in map(str.encode, _sought(query)):
+    for word in _sought(query):
         found = [row for row in found if word in row[1]]
     return np.array([pk for pk, _ in found], np.int64)
 
@@ -44,5 +44,5 @@ def _sought(query: str) -> list[str]:
     return sorted(words(query.replace('"', " ")), key=len, reverse=True)
 
 
-def _load(project: Project) -> list[tuple[int, bytes]]:
-    return sorted((pk, text.encode()) for pk, text in Record.objects.of(project).values_list("pk", "words").iterator())
+def _load(project: Project) -> list[tuple[int, str]]:
+    return sorted(Record.objects.of(project).values_list("pk", "words").iterator())

@@ -19,13 +19,20 @@ def tagged(tag: Tag) -> QuerySet[Any]:
 
 
 def tag_names(project: Project, ids: Collection[int] | None = None) -> defaultdict[int, list[str]]:
-    links = Tagging.objects.filter(tag__project=project)
-    if ids is not None:
-        links = links.filter(record__in=Record.objects.with_duplicates(ids))
     names = defaultdict(list)
-    for record, name in links.values_list(KEPT, "tag__name").distinct().order_by("tag__name"):
+    for record, name in _names(project) if ids is None else _names_on(project, ids):
         names[record].append(name)
     return names
+
+
+def _names(project: Project, **among: Any) -> QuerySet[Any]:
+    links: QuerySet[Any] = Tagging.objects.filter(tag__project=project, **among)
+    return links.values_list(KEPT, "tag__name").distinct().order_by("tag__name")
+
+
+@prepared
+def _names_on(project: Project, ids: Collection[int]) -> QuerySet[Any]:
+    return _names(project, record__in=Record.objects.with_duplicates(ids))
 
 
 @prepared

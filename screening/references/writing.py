@@ -74,6 +74,7 @@ def _header(columns: Sequence[str], original: Sequence[str]) -> list[str]:
 
 
 def _cells(rows: Rows, columns: Sequence[str], original: Sequence[str]) -> Iterator[list[str]]:
+    abstracts = [at for at, name in enumerate(original, len(CSV_COLUMNS) + len(columns)) if part_of(name) == "abstract"]
     for reference, values in rows:
         authors = "; ".join(reference.authors)
         if len(reference.authors) == 1 and names_in_cell(authors) != reference.authors:
@@ -82,6 +83,9 @@ def _cells(rows: Rows, columns: Sequence[str], original: Sequence[str]) -> Itera
         cells = [reference.title, reference.abstract, authors, year, reference.journal, reference.doi, reference.pmid]
         cells += [values.get(column, "") for column in columns]
         cells += ["; ".join(reference.fields.get(name, ())) for name in original]
+        for at in abstracts:  # A second copy of each would double the file.
+            if cells[at] == reference.abstract:
+                cells[at] = ""
         yield cells
 
 

@@ -34,9 +34,9 @@ def _build(project: Project, criteria: tuple[str, str, str]) -> Corpus | None:
     if not rows:
         return None
     ids, titles, abstracts = zip(*rows, strict=True)
-    question, inclusion, exclusion = criteria
+    question, inclusion, _ = criteria
     vectors = _vectors(project, np.array(ids))
-    built = features.build(titles, abstracts, f"{question}\n{inclusion}", vectors, exclusion=exclusion)
+    built = features.build(titles, abstracts, f"{question}\n{inclusion}", vectors)
     return Corpus(np.array(ids), built, vectors is not None)
 
 

@@ -55,3 +55,9 @@ def test_the_ris_export_reads_back_with_its_decisions(lead, records, tmp_path):
     references = read(path).references
     assert [(each.title, each.abstract) for each in references] == [(each.title, each.abstract) for each, _ in STUDIES]
     assert "Recallibrate: include" in references[0].fields["KW"]
+
+
+def test_an_export_repeats_an_abstract_as_imported_only_where_cleaning_changed_it(lead):
+    lead.upload(("a.csv", b"title,abstract\nOne,Plain text\nTwo,<b>Bold</b> text\n"))
+    cells = [(row["abstract"], row["abstract (imported)"]) for row in lead.export()]
+    assert cells == [("Plain text", ""), ("Bold text", "<b>Bold</b> text")]
