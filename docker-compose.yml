@@ -57,7 +57,14 @@ services:
     image: postgres:15-bookworm
     restart: unless-stopped
     shm_size: 512mb
-    command: [postgres, -c, max_connections=200, -c, shared_buffers=512MB, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    command:
+      - postgres
+      - --max_connections=200
+      - --shared_buffers=512MB
+      - --default_toast_compression=lz4
+      # Its log would otherwise quote the rows and statements that it refuses.
+      - --log_min_error_statement=panic
+      - --log_error_verbosity=terse
     environment:
       POSTGRES_USER: recallibrate
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

@@ -13,7 +13,9 @@ from screening.accounts import links
 
 class SiteLog(Logger):  # type: ignore[misc]
     def setup(self, configuration: object) -> None:
-        """Its lines go through the site's own log, which keeps paths out."""
+        """Its lines go through the site's own log, which keeps paths out and needs to know who sent each."""
+        for level in "warning", "error", "exception", "critical":
+            setattr(self, level, getattr(self.error_log, level))
         self.error_log.propagate = True
 
 

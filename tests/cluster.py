@@ -41,15 +41,14 @@ class Process:
     """One container's worth: a process group, with its output in a file."""
 
     stop_signal = signal.SIGTERM
+    apart = {"start_new_session": True}
 
     def __init__(self, command, log, **options):
         self.command, self.log, self.options, self.process = [*map(str, command)], Path(log), options, None
 
     def start(self):
         with self.log.open("ab") as output:
-            self.process = subprocess.Popen(
-                self.command, stdout=output, stderr=output, process_group=0, **self.options
-            )
+            self.process = subprocess.Popen(self.command, stdout=output, stderr=output, **self.apart, **self.options)
         eventually(lambda: self.ready() or not self.running, 120)
         assert self.running, self.log.read_text()
         return self
@@ -109,7 +108,7 @@ class Postgres(Process):
         single = [program("postgres"), "--single", "-F", "-D", "data", "postgres"]
         subprocess.run(single, input=b"CREATE DATABASE recallibrate", check=True, capture_output=True, **options)
         settings |= {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
-        command = [program("postgres"), *SERVICES["postgres"]["command"][1:], "-D", "data"]
+        command = [program("postgres"), "-D", "data", *SERVICES["postgres"]["command"][1:]]
         super().__init__([*command, *(f"--{n}={v}" for n, v in settings.items())], self.folder / "log", **options)
 
     def ready(self):
@@ -171,10 +170,11 @@ class Web(Process):
 class Cluster:
     """Like `tests.site.Site`. `cluster["fit"]` is that service, to `kill`, `stop` or `start`; nothing restarts it.
 
-    `workers` may name a service twice, and the second is then "fit-2". The logs are in `data`.
+    `workers` may name a service twice, and the second is then "fit-2". The logs are in `data`. Linux shares the CPU
+    evenly between sessions, so the workers give way to the web server, as in Docker, only with `one_session`.
     """
 
-    def __init__(self, data, *, workers=WORKERS, postgres=None, **environment):
+    def __init__(self, data, *, workers=WORKERS, postgres=None, one_session=False, **environment):
         self.data, self.port = Path(data), free_port()
         self.data.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -189,6 +189,8 @@ class Cluster:
         self._add(Web, "web", "--host", "127.0.0.1", "--port", self.port)
         for service in *workers, "sweep":
             self._add(Process, service)
+        for service in self.services.values() if one_session else ():
+            service.apart = {"process_group": 0}
 
     def _add(self, kind, service, *more):
         twins = sum(name.split("-")[0] == service for name in self.services)

@@ -28,7 +28,7 @@ def start():
 
     def start_worker():
         command = [sys.executable, "-m", "tests.recallibrate.stand_in", connection.settings_dict["NAME"]]
-        started.append(subprocess.Popen([*command, *kinds.QUEUES]))
+        started.append(subprocess.Popen([*command, *kinds.QUEUES], start_new_session=True))
         return started[-1]
 
     yield start_worker
