@@ -10,7 +10,7 @@ from screening import urls
 from screening.duplicates.judging import judge
 from screening.jobs.requests import request_refit
 from screening.models import Bulk, Decision
-from screening.queue.blinding import visible
+from screening.queue.blinding import seen_tally, visible
 from screening.queue.deciding import decide
 from screening.queue.settling import settle
 from tests.screening.archive.moving import entries
@@ -87,6 +87,10 @@ def test_a_reviewer_cannot_tell_a_conflict_from_a_maybe_but_a_lead_can(lead, rev
     for person in (reviewer, third):
         vote(person, few[0], "maybe")
     assert differences(third, reviewer, few[:1], "exclude") == []
+    assert [(seen_tally(each.member).pending, seen_tally(each.member).conflict) for each in (third, lead)] == [
+        (1, 0),
+        (0, 1),
+    ]
     assert "Another note" in lead.text("record", few[0])
     assert "Another note" in lead.export(status="conflict")[0]["note"]
 

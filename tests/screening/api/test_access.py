@@ -123,6 +123,7 @@ def test_another_projects_things_cannot_be_reached_through_ones_own(lead, few, s
         other.decide(few[0], "exclude"),
         other.get(upload),
         other.send("DELETE", upload),
+        other.get(f"/api/archives/{lead.user.arrivals.create(name='theirs.zip').pk}"),
     )
     assert {each.status_code for each in answers} == {404}
     assert not Decision.objects.exists()
@@ -136,7 +137,7 @@ def test_a_token_is_shown_once_and_stored_nowhere(lead):
     assert Token.objects.get().used_on == timezone.now().date()
 
 
-@pytest.mark.parametrize("end", ["revoked", "expired", "new password", "deactivated and reactivated"])
+@pytest.mark.parametrize("end", ["revoked", "expired", "new password", "inactive", "deactivated and reactivated"])
 def test_a_token_ends(lead, site_admin, end):
     caller, revoke = Caller(lead), reverse("revoke-token", args=[Token.objects.get().pk])
     assert (site_admin.client.post(revoke).status_code, caller.get().status_code) == (404, 200)
@@ -146,6 +147,9 @@ def test_a_token_ends(lead, site_admin, end):
         Token.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     elif end == "new password":
         lead.user.set_password("another long password")
+        lead.user.save()
+    elif end == "inactive":
+        lead.user.is_active = False
         lead.user.save()
     else:
         for change in ("deactivate", "reactivate"):
