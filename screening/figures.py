@@ -57,15 +57,15 @@ def figure(request: HttpRequest, member: Member, name: str, extension: str) -> H
     fit = latest_fit(member.project)
     if fit is None or name not in DRAWINGS:
         raise Http404
-    return figure_response(request, DRAWINGS[name](Check(fit), "download" in request.GET), name, extension)
+    return figure_response(request, lambda: DRAWINGS[name](Check(fit), "download" in request.GET), name, extension)
 
 
-def figure_response(request: HttpRequest, drawing: Figure, name: str, extension: str) -> HttpResponse:
+def figure_response(request: HttpRequest, draw: Callable[[], Figure], name: str, extension: str) -> HttpResponse:
     if extension not in TYPES:
         raise Http404
     headers = {
         "Content-Disposition": content_disposition_header("download" in request.GET, f"{name}.{extension}"),
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",  # matplotlib styles inline.
     }
-    image = figures.render(drawing, cast(figures.Format, extension))
+    image = figures.render(draw(), cast(figures.Format, extension))
     return HttpResponse(image, content_type=TYPES[extension], headers=headers)

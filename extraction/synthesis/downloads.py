@@ -48,7 +48,6 @@ def bias_plot(project: Project) -> Figure:
 
 def _figure(request: HttpRequest, draw: Callable[[], Figure], name: str, extension: str) -> HttpResponse:
     try:
-        drawing = draw()
+        return figure_response(request, draw, name, extension)
     except ValueError as error:
         raise Http404(error) from None
-    return figure_response(request, drawing, name, extension)

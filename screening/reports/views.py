@@ -24,4 +24,4 @@ def word(request: HttpRequest, member: Member) -> FileResponse:
 
 @for_members
 def diagram(request: HttpRequest, member: Member, extension: str) -> HttpResponse:
-    return figure_response(request, flow_diagram(flow_of(member.project)), "prisma-flow", extension)
+    return figure_response(request, lambda: flow_diagram(flow_of(member.project)), "prisma-flow", extension)
