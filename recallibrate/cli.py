@@ -12,6 +12,7 @@ COMMANDS = {
     "sweep": "give back the jobs of workers that have died",
     "backup": "save a whole site to one file, while it runs",
     "restore": "make a new site from a backup, on either database",
+    "unpack": "import a project's archive that is too large for the browser",
     "admin": "make an account a site admin, and print a link that sets its password",
     "convert": "rewrite a reference file as JSON Lines, RIS, CSV or a workbook",
     "dedupe": "find the duplicates in one or more reference files",

@@ -24,12 +24,13 @@ from screening.projects.changes import log
 logger = logging.getLogger(__name__)
 
 BATCH = 250
-TOO_LARGE = f"The archive is larger than the limit of {MAX_BYTES // 2**20:,} MB."
+ON_SERVER = "Whoever runs the site can import it with `recallibrate unpack`."
+TOO_LARGE = f"The archive is larger than the limit of {MAX_BYTES // 2**20:,} MB. {ON_SERVER}"
 
 
-def receive(user: User, file: "File[bytes]") -> Arrival:
+def receive(user: User, file: "File[bytes]", *, any_size: bool = False) -> Arrival:
     """Raises Refused at once for the wrong file. A fault inside a table shows in the job."""
-    if file.size > MAX_BYTES:
+    if file.size > MAX_BYTES and not any_size:
         raise Refused(TOO_LARGE)
     give_up_crashed(user)
     arrival = Arrival(user=user, name=file.name or "")

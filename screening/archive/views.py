@@ -1,11 +1,9 @@
-from tempfile import TemporaryFile
-
-from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from screening.archive import arriving, writing
@@ -30,16 +28,12 @@ def download(request: HttpRequest, member: Member) -> HttpResponseBase:
         return redirect("archive", member.project_id)
 
 
-def as_download(member: Member) -> FileResponse:
-    file = TemporaryFile(dir=settings.DATA)  # noqa: SIM115 - The response closes it.
-    try:
-        writing.write(member, file)
-    except BaseException:
-        file.close()
-        raise
-    file.seek(0)
+def as_download(member: Member) -> StreamingHttpResponse:
+    if cause := writing.obstacle(member):
+        raise Refused(cause)
     name = f"{slugify(member.project.title) or 'project'}-{timezone.now():%Y-%m-%d}.zip"
-    return FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(writing.pieces(member), content_type="application/zip", headers=headers)
 
 
 def arrivals(request: HttpRequest) -> HttpResponse:

@@ -1,8 +1,9 @@
 """Making a project's archive."""
 
-import shutil
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import IO, get_args
+from typing import IO, cast, get_args
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
@@ -50,28 +51,49 @@ def _still_open(project: Project, secret: DecisionQuerySet) -> QuerySet[Decision
     return votes.filter(on_abstracts | Q(stage=Stage.TEXT, kept__in=Record.objects.sought(project).values("pk")))
 
 
-def write(member: Member, file: IO[bytes]) -> None:
-    """The project as it was at one moment, while people carry on. Raises Refused."""
-    with snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+class _Outlet(list[bytes]):
+    """Where ZipFile puts what is still to be sent."""
+
+    def write(self, data: bytes) -> int:
+        self.append(data)
+        return len(data)
+
+    def flush(self) -> None:
+        pass
+
+    def emptied(self) -> bytes:
+        data, self[:] = b"".join(self), []
+        return data
+
+
+def pieces(member: Member) -> Iterator[bytes]:
+    """The project as it was at one moment, while people carry on. Sent as it is made, as that can take minutes."""
+    outlet = _Outlet()
+    with snapshot(), ZipFile(cast(IO[bytes], outlet), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         member.project.refresh_from_db()
         if cause := obstacle(member):
             raise Refused(cause)
         project = member.project
         left = {job.kind for job in unfinished(project)}
+        for table in tables():
+            with closing(_write_table(archive, table, project)) as steps:  # Should the download be broken off.
+                yield from (data for _ in steps if (data := outlet.emptied()))
         manifest = Manifest(
             format=NAME,
             version=VERSION,
             made_at=timezone.now(),
             made_by=member.user.name,
             people=_people(project),
-            rows={table.name: _write_table(archive, table, project) for table in tables()},
+            rows={table.name: table.rows(project).count() for table in tables()},
             work=[kind for kind in get_args(Work) if kind in left],
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    yield outlet.emptied()
 
 
-def _write_table(archive: ZipFile, table: Table, project: Project) -> int:
-    rows, count = table.rows(project).order_by("pk"), 0
+def _write_table(archive: ZipFile, table: Table, project: Project) -> Generator[None, None, None]:
+    """Pauses after each part, so that it can be sent."""
+    rows = table.rows(project).order_by("pk")
     attached = [*table.files, *table.fits]
     absent = set()
     for column in attached:
@@ -80,7 +102,9 @@ def _write_table(archive: ZipFile, table: Table, project: Project) -> int:
                 archive.writestr(table.file_entry(pk, column), bytes(value))
             elif value and (path := Path(default_storage.path(value))).is_file():
                 with path.open("rb") as source, archive.open(table.file_entry(pk, column), "w") as target:
-                    shutil.copyfileobj(source, target)
+                    while piece := source.read(2**20):
+                        target.write(piece)
+                        yield
             else:  # A refused file is not kept.
                 absent.add((pk, column))
     names = [each.name for each in table.columns if each.name not in attached]
@@ -90,8 +114,7 @@ def _write_table(archive: ZipFile, table: Table, project: Project) -> int:
             for column in attached:
                 row[column] = None if (row[table.key], column) in absent else table.file_entry(row[table.key], column)
             lines.write(to_json(row, bytes_mode="base64") + b"\n")
-            count += 1
-    return count
+            yield
 
 
 def _people(project: Project) -> list[Person]:

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from django.utils import timezone
 
 from calibration import embeddings, storage
 from calibration.sampling import calibration_sample, pilot_sample
+from recallibrate import startup
+from recallibrate.commands import unpack
 from screening.ai.identity import agent
 from screening.archive import arriving, loading, writing
 from screening.archive.numbering import reserve
@@ -236,3 +239,23 @@ def test_an_archive_is_of_one_moment_and_keeps_no_one_waiting(lead, few, monkeyp
     monkeypatch.setattr(writing, "_write_table", meanwhile)
     assert entries(download(lead))["screening.decision.jsonl"] == b""
     assert Decision.objects.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_download_that_is_broken_off_leaves_the_connection_fit_for_writing(lead, few):
+    pieces = writing.pieces(lead.member)
+    assert next(pieces).startswith(b"PK")
+    pieces.close()
+    lead.decide(few[0], "include")
+    connections.close_all()
+    assert Decision.objects.count() == 1
+
+
+def test_the_command_imports_an_archive_that_is_too_large_for_the_browser(lead, few, monkeypatch, tmp_path):
+    (file := tmp_path / "large.zip").write_bytes(download(lead))
+    monkeypatch.setattr(arriving, "MAX_BYTES", 100)
+    assert "recallibrate unpack" in send(lead, file.read_bytes()).text
+    monkeypatch.setattr(startup, "load_existing", lambda data: None)
+    unpack.run(Namespace(file=file, email="Lead@example.org", data=None))
+    work()
+    assert Record.objects.of(lead.user.arrivals.get().project).count() == len(few)
