@@ -17,6 +17,7 @@ from django.utils.module_loading import import_string
 from screening.jobs import bell, outages
 from screening.jobs.kinds import KINDS
 from screening.models import Job, Worker
+from screening.serial import serially
 
 logger = logging.getLogger(__name__)
 
@@ -115,7 +116,8 @@ def _attempt(job: Job) -> dict[str, object]:
         waiting = Job.objects.filter(pk=job.pk, wanted=True, claim=None).exclude(not_before__gt=now)
         if not waiting.update(wanted=False, claim=job.claim, worker=worker, started_at=now):
             return {}
-        handler_of(job.kind)(Claim(job))
+        with serially(lambda: job.project_id):
+            handler_of(job.kind)(Claim(job))
         logger.info("%s ran for %.3f s", job.label, time.monotonic() - began)
     except JobFailed as error:
         logger.info("%s failed after %.3f s; its page says why", job.label, time.monotonic() - began)
