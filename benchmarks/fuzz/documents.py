@@ -6,6 +6,7 @@ from benchmarks.fuzz.trials import Target
 from extraction.numbers.extracting import extract
 from extraction.numbers.results import Question
 from extraction.results.typed import value_of
+from screening.documents.pdf import read_pdf
 from screening.documents.reading import Unreadable, read
 from screening.documents.showing import shown
 from tests.extraction.trials import article
@@ -52,6 +53,7 @@ def pasted(folder: Path) -> Target:
 
 
 def pdf(folder: Path) -> Target:
+    """In this process, where its branches and exceptions can be seen."""
     rows = [["Warm socks for cold feet"], ["Results"], ["Table 1. Outcomes"], ["Outcome", "Socks", "Usual care"]]
     rows += [["Shivering", "8/40", "20/50"], ["Pain", "2.4 \\(1.1\\)", "3.6"], ["Values are mean."], ["it ended"]]
     text = "".join(
@@ -61,7 +63,7 @@ def pdf(folder: Path) -> Target:
     )
     seed = trial.plain_pdf(text)
     assert any(block.cells for block in read(seed).blocks)
-    return Target(_opened, [seed], (Unreadable,), [b"(a) Tj 30 0 Td ", b"(a b) Tj 0 -12 Td ", b"0 1 -1 0 0 0 cm "])
+    return Target(read_pdf, [seed], (Unreadable,), [b"(a) Tj 30 0 Td ", b"(a b) Tj 0 -12 Td ", b"0 1 -1 0 0 0 cm "])
 
 
 def printed(folder: Path) -> Target:

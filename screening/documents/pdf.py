@@ -1,7 +1,6 @@
 """A PDF as headings, paragraphs and tables."""
 
 import re
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -23,13 +22,12 @@ from screening.references.errors import Unreadable
 FEWEST_LETTERS_A_PAGE = 200
 LONGEST_HEADING = 100
 MOST_SUBHEADINGS = 3
-# PDFium crashes when two threads use it.
-_LOCK = threading.Lock()
 
 
 def read_pdf(data: bytes) -> Document:
+    """For `pdf_process` to call: PDFium crashes when two threads use it."""
     try:
-        with _LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
             pages, pictured = _pages(pdf)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error):

@@ -6,6 +6,7 @@ from screening.documents.document import Document
 from screening.documents.jats import read_jats
 from screening.documents.limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, refuse_over
 from screening.documents.pasted import read_pasted
+from screening.documents.pdf_process import read_apart
 from screening.references.content import decode
 from screening.references.errors import Unreadable
 
@@ -30,9 +31,7 @@ def read(data: bytes) -> Document:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"The file is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
     if is_pdf(data):
-        from screening.documents.pdf import read_pdf
-
-        return _within_limits(read_pdf(data))
+        return _within_limits(read_apart(data))
     for signature, kind in OTHER_KINDS:
         if re.match(signature, data[:1024]):
             raise Unreadable(f"The file is {kind}. {CHOOSE}")

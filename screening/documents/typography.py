@@ -9,7 +9,7 @@ LOWERED = "0123456789+-abcdefghijklmnoprstuvwxyz"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _RAISING = str.maketrans(f"{LOWERED}−–", f"{RAISED}⁻⁻")
 _LIGATURES = {ord(each): unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄ"}
-_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202d\u202e\ufeff\ufffe\uffff\ud800-\udfff]")
 
 # "Table 2 shows" starts a sentence, not a caption.
 _LABEL = r" ?(?:[A-Z]?\d+|[IVX]+)\b(?! ?[a-z,)])"

@@ -14,7 +14,7 @@ _INLINE_TAG = re.compile(rf"</?(?:(?:jats|mml|ce):[\w-]+|{_INLINE}){_ATTRIBUTES}
 _EXPONENT = re.compile(r"(?<=\d)<(?:jats:)?sup>([-−+]?[0-9]+)</(?:jats:)?sup>", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u202d\u202e\ufeff\ud800-\udfff]")
 _PLACEHOLDER = re.compile(
     r"\W*+(?:n/?a|nan|null|none|not available|"
     r"(?:no (?:abstract|title|author names?|authors listed)|abstract (?:is )?(?:not |un))"

@@ -1,6 +1,7 @@
 """Small files that took minutes or gigabytes to read, or broke a reader. `python -m benchmarks.fuzz` looks for more."""
 
 import json
+import sys
 import time
 from contextlib import suppress
 from dataclasses import asdict
@@ -8,7 +9,9 @@ from dataclasses import asdict
 import pytest
 from xlsxwriter import Workbook
 
+from screening.documents import pdf_process
 from screening.documents import reading as documents
+from screening.documents.pdf import read_pdf
 from screening.references.errors import Unreadable
 from screening.references.reading import read
 from screening.references.tables import read_table
@@ -61,7 +64,7 @@ def test_an_export_is_read_or_refused_within_bounds(tmp_path, name):
 
 @pytest.mark.parametrize("name", ARTICLES)
 def test_an_article_is_read_or_refused_within_bounds(name):
-    within_bounds(lambda: documents.read(ARTICLES[name]))
+    within_bounds(lambda: (read_pdf if documents.is_pdf(ARTICLES[name]) else documents.read)(ARTICLES[name]))
 
 
 def test_a_long_run_of_digits_is_soon_found_to_be_no_number(tmp_path):
@@ -78,3 +81,16 @@ def test_a_workbook_cannot_grow_without_bounds(tmp_path):
         path.write_bytes(content)
         with pytest.raises(Unreadable, match="100 times its size"):
             read(path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_a_pdf_that_draws_a_billion_forms_is_refused(monkeypatch):
+    forms = "".join(
+        f"{n} 0 obj<</Subtype/Form/Resources<</XObject<</X {n + 1} 0 R>>>>>>stream\n{'/X Do ' * 10}\nendstream endobj\n"
+        for n in range(5, 15)
+    )
+    page = plain_pdf("/X Do\n").replace(b"/Resources<<", b"/Resources<</XObject<</X 5 0 R>>")
+    monkeypatch.setattr(pdf_process, "MOST_BYTES", 2**27)
+    assert documents.read(page).scanned
+    with pytest.raises(Unreadable, match="more time or memory"):
+        documents.read(page.replace(b"trailer", forms.encode() + b"trailer"))
