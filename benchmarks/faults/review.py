@@ -47,8 +47,10 @@ class Review:
     def runs(self, kind: str) -> bool:
         return bool(self.count(f"screening_job WHERE kind = '{kind}' AND claim IS NOT NULL"))
 
-    def records_shown(self) -> int:
-        return int(re.findall(r'role="status">([\d,]+) record', self.lead.page("records/"))[0].replace(",", ""))
+    def records_shown(self) -> set[int]:
+        """By the list of records, and by the project's tally, which is counted another way."""
+        counts = {"records/": r'role="status">([\d,]+) record', "import/": r"([\d,]+) records in this project"}
+        return {int(re.findall(count, self.lead.page(page))[0].replace(",", "")) for page, count in counts.items()}
 
     def rest(self) -> None:
         eventually(lambda: not self.rig.query(ACTIVE), PATIENCE)

@@ -33,7 +33,7 @@ class Importing:
         return f"import at {stored} of {NEW + COPIES}" * (stored >= self.mark and self.review.runs("import"))
 
     def look(self) -> None:
-        self.shown.add(self.review.records_shown())
+        self.shown |= self.review.records_shown()
 
     def check(self) -> None:
         review, first = self.review, len(self.review.first_search)
@@ -41,7 +41,7 @@ class Importing:
         review.findings.forbid(len(self.shown - set(wholes)), "imports half visible")
         shown, stored = review.records_shown(), review.count("screening_record")
         review.findings.require(
-            (shown, stored) == (wholes[-1], wholes[-1] + COPIES * self.files),
+            (shown, stored) == ({wholes[-1]}, wholes[-1] + COPIES * self.files),
             f"{shown} records shown and {stored} stored, after {first} and {self.files} × ({NEW} + {COPIES} copies)",
         )
 

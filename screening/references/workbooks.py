@@ -77,6 +77,8 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
     # With defusedxml installed, openpyxl refuses XML entities.
     from openpyxl import load_workbook
 
+    room = _room(data)
+
     def within_room(rows: Iterable[Row]) -> Iterator[Row]:
         """A text is stored once, however many cells show it."""
         nonlocal room
@@ -85,7 +87,7 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
                 raise Unreadable(_BOMB)
             yield row
 
-    sheets, room = [], _room(data)
+    sheets = []
     rests: dict[str, list[str]] = {}
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
         # The size that a sheet states is often wrong.
