@@ -9,7 +9,7 @@ from screening.records.words import words
 from screening.scoring.keeping import Kept
 
 KEPT_IDS = 5_000_000
-KEPT_TEXTS = 150_000  # At about 1.5 kB each. A larger project is searched in the database.
+KEPT_TEXTS = 100_000  # At about 1.5 kB each. A larger project is searched in the database.
 
 _ids = Kept[Ints](KEPT_IDS, len)
 _texts = Kept[list[tuple[int, str]]](KEPT_TEXTS, len)

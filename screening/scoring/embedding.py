@@ -18,7 +18,7 @@ def embed_project(claim: Claim) -> None:
     total = records.count()
     for start in range(0, len(waiting), BATCH):
         claim.report(total - len(waiting) + start, total)
-        if start and claim.turn_is_over:
+        if start and claim.must_give_way:  # Finding those that wait takes seconds in a large project.
             claim.come_back()
             return
         batch = _embeddings(waiting[start : start + BATCH])

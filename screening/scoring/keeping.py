@@ -16,7 +16,10 @@ class _Entry(NamedTuple, Generic[T]):
 
 
 class Kept(Generic[T]):
-    """One version for each project. Past `room`, the projects used longest ago make way, though never the last."""
+    """One version for each project. Past `room`, the projects used longest ago make way.
+
+    The largest takes up no room, or a very large project would be loaded again after each visit to another.
+    """
 
     def __init__(self, room: int, size: Callable[[T], int]) -> None:
         self._room, self._size, self._lock = room, size, Lock()
@@ -33,6 +36,6 @@ class Kept(Generic[T]):
         value = load()
         with self._lock:
             self._entries[project.pk] = _Entry(version, value, self._size(value))
-            while len(self._entries) > 1 and sum(each.size for each in self._entries.values()) > self._room:
+            while sum(sorted(each.size for each in self._entries.values())[:-1]) > self._room:
                 del self._entries[next(iter(self._entries))]
         return value

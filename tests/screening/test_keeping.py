@@ -3,7 +3,7 @@ from screening.scoring.keeping import Kept
 
 
 def test_a_new_version_replaces_the_old_and_the_project_used_longest_ago_makes_way():
-    kept, loads = Kept(10, len), []
+    kept, loads = Kept(5, len), []
 
     def get(project, version, size):
         return kept.get(Project(pk=project), version, lambda: loads.append((project, version)) or "x" * size)
@@ -11,4 +11,6 @@ def test_a_new_version_replaces_the_old_and_the_project_used_longest_ago_makes_w
     for project, version in [(1, "a"), (2, "a"), (2, "b"), (2, "b"), (1, "a"), (3, "a"), (1, "a"), (2, "b")]:
         get(project, version, 4)
     assert loads == [(1, "a"), (2, "a"), (2, "b"), (3, "a"), (2, "b")]
-    assert get(4, "a", 99) == get(4, "a", 1) == "x" * 99
+    get(4, "a", 99)
+    get(5, "a", 1)
+    assert get(4, "a", 1) == "x" * 99
