@@ -21,6 +21,10 @@ document.addEventListener("keydown", ({ key }) => {
   }
 });
 
+// On a phone the tabs scroll sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.closest(".tabs").scrollTo(tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2, 0);
+
 // An upload or an endpoint's test can take a while. The button shows it, and a double click sends nothing twice.
 const DOUBLE_CLICK_MS = 1500;
 let submitted = {};
@@ -76,7 +80,7 @@ document.addEventListener("htmx:afterSwap", () => {
     (same ?? part).focus({ preventScroll: true });
   }
   if (!part.matches("[hx-trigger^=every]")) {
-    document.getElementById("announcer").textContent = part.querySelector(".error")?.textContent ?? "The work has ended, and this page is up to date.";
+    document.getElementById("announcer").textContent = part.querySelector(".error")?.closest("td, p, form")?.textContent ?? "The work has ended, and this page is up to date.";
   }
   polled = null;
 });

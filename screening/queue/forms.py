@@ -38,7 +38,12 @@ class SettleForm(DecisionForm):
 
 
 class QueueForm(forms.Form):
-    order = forms.ChoiceField(choices=Project.Order.choices, widget=forms.RadioSelect, label="Order")
+    order = forms.ChoiceField(
+        choices=Project.Order.choices,
+        widget=forms.RadioSelect,
+        label="Order",
+        help_text="Doubtful first deals the lanes below one after another. Likeliest first finds includes soonest.",
+    )
     hide_verdicts = forms.BooleanField(required=False, label="Hide the AI's verdict on every card")
     second_votes_only = forms.BooleanField(
         required=False,

@@ -1,9 +1,10 @@
 import io
 
+from django.db.models import Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 
 from screening.figures import figure_response
-from screening.models import Member
+from screening.models import Member, Upload
 from screening.projects.access import for_leads, for_members, page
 from screening.reports.counting import flow_of
 from screening.reports.diagram import flow_diagram
@@ -13,7 +14,9 @@ from screening.reports.word import word_file
 
 @for_members
 def show(request: HttpRequest, member: Member) -> HttpResponse:
-    return page(request, member, "reports/page.html", sections=report(member))
+    imported = member.project.uploads.filter(state=Upload.State.IMPORTED, earlier=False)
+    unnamed = imported.filter(Q(source="") | Q(searched_on=None)).count()
+    return page(request, member, "reports/page.html", sections=report(member), unnamed=unnamed)
 
 
 @for_leads

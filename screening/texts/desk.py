@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from llm.findings import Finding
@@ -22,7 +23,7 @@ from screening.queue.forms import VOTES, SettleForm, UndoForm
 from screening.queue.settling import histories, standing_decisions
 from screening.records.rows import rows
 from screening.texts.files import text_of
-from screening.texts.order import reading_order
+from screening.texts.order import awaiting, reading_order
 from screening.texts.plans import assessments
 from screening.texts.studies import sister_reports
 from screening.validation import cleaned
@@ -57,7 +58,7 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         except deciding.Refused as error:
             messages.error(request, str(error))
         else:
-            messages.success(request, f"{decision}: {decision.record}")
+            messages.success(request, f"{decision}, saved for “{Truncator(str(decision.record)).chars(70)}”")
             return redirect("next-text", project.pk)
     [row] = rows(member, None, [record := found.duplicate_of_id or record_id])
     if not row.text_decision:
@@ -76,6 +77,7 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         card=Card(project, row.record, None, request.POST.get("note", own.note if own else "")),
         criteria=project.criteria,
         own=own,
+        left=awaiting(member).count(),
         history=history,
         standing=standing,
         rules=member.is_lead and not is_open and any(each != own for each in standing),

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,17 @@ from playwright.sync_api import expect, sync_playwright
 from tests.site import NO_EMBEDDINGS, Site
 
 expect.set_options(timeout=30_000)
+# How the browser and htmx note a request that failed. Tests cause these on purpose, and check what the page says.
+FAILED_REQUEST = re.compile(r"Failed to load resource|htmx:(send|afterRequest)|Response Status Error Code")
+
+
+def complains(line):
+    return line.type in ("error", "warning") and not FAILED_REQUEST.match(line.text)
+
+
+def is_broken(response):
+    part_of_a_page = response.request.resource_type in ("image", "script", "stylesheet")
+    return response.status == 500 or (part_of_a_page and response.status >= 400)
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +34,15 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a page for one more person. A script error or a breach of the content policy fails the test."""
+    """Opens a page for one more person. A script error, or any complaint in the console, fails the test."""
     faults, contexts = [], []
 
     def opened(**options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("console", lambda line: complains(line) and faults.append(f"{page.url}: {line.text}"))
+        page.on("response", lambda response: is_broken(response) and faults.append(response))
         return page
 
     yield opened
