@@ -14,6 +14,7 @@ from screening.references.duplicates.merging import details
 from screening.scoring.keeping import Kept
 
 CANDIDATES = 5
+LONG = 50  # Words; a text of more is an abstract.
 LONGEST = 4_000  # Characters of a field that are compared.
 KEPT_TITLES = 600_000
 
@@ -71,10 +72,13 @@ def _texts(record: Record) -> dict[str, str]:
 
 def _marked(first: str, second: str) -> tuple[SafeString, SafeString]:
     one, other = (re.findall(r"\w+\W*|\W+", text[:LONGEST]) for text in (first, second))
-    steps = Indel.opcodes(*([utils.default_process(word) for word in words] for words in (one, other)))
+    plain = [[utils.default_process(word) for word in words] for words in (one, other)]
+    steps = Indel.opcodes(*plain)
+    unrelated = len(one) > LONG and Indel.normalized_similarity(*plain) < 0.5  # Nearly all of it would be marked.
 
     def side(parts: list[tuple[str, list[str]]]) -> SafeString:
-        tagged = (("span" if tag == "equal" or not (one and other) else "mark", "".join(words)) for tag, words in parts)
+        marked = one and other and not unrelated
+        tagged = (("mark" if marked and tag != "equal" else "span", "".join(words)) for tag, words in parts)
         return format_html_join("", "<{0}>{1}</{0}>", ((tag, text) for tag, text in tagged if text))
 
     return (

@@ -3,11 +3,12 @@ from dataclasses import replace
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from screening.jobs.requests import unfinished
-from screening.models import Job, Member, Stage
+from screening.models import Finish, Job, Member, Stage
 from screening.projects import changes, ending
 from screening.projects.access import for_admins_even_if_archived, for_members, page, signed_in
 from screening.projects.changes import CARD_FIELDS
@@ -23,6 +24,8 @@ CRITERIA_FIELDS = ("question", "inclusion", "exclusion")
 
 def projects(request: HttpRequest) -> HttpResponse:
     memberships = signed_in(request).memberships.select_related("project").order_by("project__archived", "-project")
+    standing_finishes = Finish.objects.filter(project=OuterRef("project"), reopened_at=None)
+    memberships = memberships.annotate(finished=Exists(standing_finishes))
     return render(request, "projects/list.html", {"rows": [(each, tally(each.project)) for each in memberships]})
 
 

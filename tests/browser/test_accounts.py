@@ -2,6 +2,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
+from tests.browser.audit import faults
 from tests.browser.steps import PASSWORD, create_project, go, press, sign_up
 from tests.screening.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, Provider
 from tests.site import NO_EMBEDDINGS, Site
@@ -13,6 +14,8 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
         settings = {f"RECALLIBRATE_OIDC_{name}": value for name, value in oidc.items()}
         with Site("serve", "--data", tmp_path, **settings, **NO_EMBEDDINGS) as site:
             lead, ada, admin = open_page(), open_page(), open_page()
+            lead.goto(site.link)
+            assert not faults(lead)
             sign_up(lead, site.link, "Lead")
             create_project(lead)
             go(lead, "Team")
@@ -20,13 +23,16 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
             press(lead, "Make invitation link")
 
             ada.goto(lead.locator("#link").input_value())
-            press(ada, "Sign in")
+            assert not faults(ada)
             press(ada, "Sign in with Campus")
+            expect(ada.get_by_role("heading", name="Check your details")).to_be_visible()
+            assert not faults(ada)
             press(ada, "Create account and join")
             expect(ada.get_by_role("navigation", name="Project")).to_be_visible()
 
             command = [*site.command[:3], "admin", "LEAD@example.org", "--data", tmp_path, "--port", site.port]
             admin.goto(subprocess.check_output(command, env=site.environment, text=True).strip())
+            assert not faults(admin)
             admin.get_by_label("New password", exact=True).fill(PASSWORD + "3")
             admin.get_by_label("New password again").fill(PASSWORD + "3")
             press(admin, "Set password")

@@ -47,8 +47,8 @@ def fill_the_empty_pages(page):
     press(page, "Upload")
     expect(page.get_by_role("link", name="Choose a record")).to_be_visible()
     go(page, "Import")
-    upload(page, {"mine.csv": TABLE, "twins.ris": ris(STUDIES[:1]), "paper.pdf": b"%PDF-1.7"})
-    expect(page.get_by_role("link", name="1 duplicate")).to_be_visible()
+    upload(page, {"mine.csv": TABLE, "twins.ris": ris(STUDIES[:1] * 2), "paper.pdf": b"%PDF-1.7"})
+    expect(page.get_by_role("row", name="twins.ris")).to_contain_text("duplicate")
     columns = page.get_by_role("link", name="Choose them").evaluate("link => link.href")
     with scripted.ScriptedServer() as llm:
         go(page, "AI")

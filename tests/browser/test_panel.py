@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import steps
+from tests.browser.audit import faults
 from tests.browser.steps import card, go, press
 from tests.llm import scripted
 from tests.site import eventually
@@ -41,6 +42,7 @@ def test_a_reviewer_sees_the_quote_marked_and_takes_the_suggested_reason_with_on
     if "mice" in card(page).inner_text():
         page.keyboard.press("i")
     expect(card(page).locator("span.quoted")).to_have_text("Forty rats heard")
+    assert not faults(page)
     page.keyboard.press("s")
 
     def reasons():

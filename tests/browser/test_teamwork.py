@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import steps
+from tests.browser.audit import faults
 from tests.browser.steps import card, go, press
 from tests.screening.documents import trial
 from tests.screening.team import STUDIES, ris
@@ -88,6 +89,7 @@ def test_a_lead_and_two_blind_reviewers_take_a_review_through_full_text(site, op
     assert ana.request.get(served.value.url).headers["content-security-policy"].startswith("default-src 'none'")
     press(ana, "Show it as text")
     expect(ana.locator(".document")).to_contain_text("Pain at rest")
+    assert not faults(ana)
 
     read(ana, TITLES[3], "Not retrieved")
     for page, reason in ((ana, "Wrong outcome"), (ben, "Wrong comparator")):

@@ -213,4 +213,4 @@ def test_a_failure_is_no_vote_and_can_be_asked_again(lead, sought, server, asked
     assert Assessment.objects.get().include is None
     server.script = working
     asked()
-    assert "answered about 1 document" in lead.text("assess")
+    assert "answered on 1 document" in lead.text("assess")
