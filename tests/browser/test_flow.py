@@ -78,11 +78,14 @@ def test_a_team_screens_a_review_to_its_target_and_exports_it(site, open_page):
     expect(lead.locator("#standing")).to_contain_text("80% target")
     assert lead.locator(".plot img").first.evaluate("image => image.decode().then(() => image.naturalWidth)")
 
+    leads_cards = lead.context.new_page()
+    leads_cards.goto(reviewer.url)
+
     def finished():
         lead.reload()
-        for _ in range(2):  # Whatever the reviewer still holds may be needed too.
-            author = card(reviewer).locator(".source span").first.inner_text()
-            reviewer.keyboard.press("i" if author in ELIGIBLE else "e")
+        for page in reviewer, leads_cards:  # Whatever either still holds may be needed too.
+            author = card(page).locator(".source span").first.inner_text()
+            page.keyboard.press("i" if author in ELIGIBLE else "e")
         return lead.get_by_role("link", name="Finish screening").is_visible()
 
     eventually(finished)
