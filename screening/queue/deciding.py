@@ -12,6 +12,7 @@ from screening.models import Decision, Hold, Member, Project, Record, Stage, Sta
 from screening.models.decisions import DecisionQuerySet
 from screening.models.records import DISPUTED, SOUGHT
 from screening.prepared import first, prepared
+from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
 from screening.queue.blinding import OPEN
 from screening.queue.dealing import hold
@@ -41,6 +42,7 @@ def decide(
 
     Raises Record.DoesNotExist if the record is not the project's, and Refused if the stage does not allow the choice.
     """
+    share_project(member.project)
     kept = _lock(member, record)
     if repeat := first(_sent_before(member.project, token)):
         return repeat
@@ -71,6 +73,7 @@ def decide(
 @transaction.atomic
 def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decision | None:
     """Take back the reviewer's latest decision in the stage, hand them its record, and return the decision."""
+    share_project(member.project)
     Member.objects.select_for_update().get(pk=member.pk)
     own = member.project.decisions.filter(reviewer=member.user_id, stage=stage, imported=False, bulk=None)
     if repeat := own.filter(token=token).first():
@@ -91,6 +94,7 @@ def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decisio
 @transaction.atomic
 def withdraw(member: Member, decisions: DecisionQuerySet) -> int:
     """Take back many decisions, whoever made them. Returns how many."""
+    share_project(member.project)
     made = list(decisions.not_undone().only("project", "record", "stage"))
     records = set(decisions.not_undone().values_list(KEPT, flat=True))
     if made:

@@ -81,8 +81,9 @@ def _unsettles(was: str, status: str) -> bool:
 
 def _changes(ids: Collection[int]) -> Iterator[tuple[int, str, str, str, int | None]]:
     """The record and stage, its old and new status, and its latest standing decision."""
+    rows = _locked(ids)  # First, so that whoever settles a record last has seen all of its decisions.
     history = _by_record(_decisions(ids))
-    for row in _records(ids):
+    for row in rows:
         for stage in Stage:
             standing, was = standing_decisions(history[row["pk"], stage]), row[STATUS_FIELD[stage]]
             status = was if was == Status.PASSED and not standing else outcome(standing, row[MODE_FIELD[stage]])
@@ -97,10 +98,10 @@ def _decisions(ids: Collection[int]) -> QuerySet[Any]:
 
 
 @prepared
-def _records(ids: Collection[int]) -> QuerySet[Record, Any]:
+def _locked(ids: Collection[int]) -> QuerySet[Record, Any]:
     fields = *MODE_FIELD.values(), *STATUS_FIELD.values(), *DECISION_FIELD.values()
-    records: QuerySet[Record] = Record.objects.filter(pk__in=ids)
-    return records.values("pk", *fields)
+    records: QuerySet[Record] = Record.objects.select_for_update(of=["self"], no_key=True)
+    return records.filter(pk__in=ids).order_by("pk").values("pk", *fields)
 
 
 def _write(stage: str, rows: list[tuple[str, int | None, int]]) -> None:
