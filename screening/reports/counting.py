@@ -5,11 +5,11 @@ from collections import Counter
 from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
-from screening.models import FullText, Project, Record, Status, Upload
+from screening.models import Project, Record, Status, Upload
 from screening.models.records import SOUGHT
 from screening.projects.progress import standing_finish
-from screening.queue.settling import KEPT
 from screening.reports.flow import Flow
+from screening.texts.files import current_texts
 from screening.texts.studies import included_studies
 
 NO_REASON = "No reason given"
@@ -28,7 +28,7 @@ def flow_of(project: Project) -> Flow:
     statuses = Counter(dict(new.values_list("status").annotate(Count("pk"))))
     by_automation = statuses[Status.UNREAD] if standing_finish(project) else 0
 
-    at_hand = set(FullText.objects.filter(project=project, record__isnull=False).values_list(KEPT, flat=True))
+    at_hand = current_texts(project)
     sought = list(new.filter(status__in=SOUGHT).values_list("pk", "text_status", "text_decision__reason"))
     texts = Counter(status for _, status, _ in sought)
     awaited = sum(status == Status.UNREAD and pk not in at_hand for pk, status, _ in sought)

@@ -13,6 +13,7 @@ from screening.queue.deciding import Refused, decide
 from screening.reports.counting import flow_of
 from screening.texts.studies import link
 from tests.screening.team import STUDIES, ris, work
+from tests.screening.test_texts import add, article
 
 # Each file shares two records with the next.
 FILES = [(f"search-{start}.ris", ris(STUDIES[start : start + 6])) for start in (0, 4, 8)]
@@ -136,3 +137,15 @@ def test_merging_a_report_of_each_makes_two_studies_one(lead, few):
     judge(lead.member, (few[0], few[1]), same=True)
     flow = flow_of(lead.project)
     assert (flow.total_studies, flow.total_reports) == (1, 3)
+
+
+def test_a_report_is_assessed_once_it_has_a_readable_file_or_a_vote(lead, few):
+    for record in few[:5]:
+        lead.decide(record, "include")
+    add(lead, ("good.xml", article("Socks")), record=few[0])
+    add(lead, ("broken.pdf", b"%PDF-1.7 and no more"), record=few[1])
+    at_text(lead, few[2], "unretrieved")
+    at_text(lead, few[3], "exclude", "Wrong outcome")
+    flow = flow_of(lead.project)
+    assert (flow.sought, flow.not_retrieved, flow.awaiting_retrieval) == (5, 1, 2)
+    assert (flow.assessed, flow.awaiting_assessment) == (2, 1)
