@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +25,7 @@ from tests.cluster import Cluster
 from tests.site import Site
 
 GOAL_MS = 100
-SITES = {"production": Cluster, "embedded": lambda data: Site("serve", "--data", data)}
+SITES = {"production": partial(Cluster, one_session=True), "embedded": lambda data: Site("serve", "--data", data)}
 
 
 @dataclass

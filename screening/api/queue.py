@@ -28,7 +28,7 @@ class Hand(Output):
 
 @router.post("/projects/{project_id}/queue", response=Hand)
 def next_cards(request: HttpRequest, project_id: Id) -> Any:
-    """Your next two records, which no one else gets for half an hour. They come again until you decide on them."""
+    """Your next two records, which are held for you for a while. They come again until you decide on them."""
     member = admitted(request, project_id)
     project = member.project
     busy = any(job.active for job in unfinished(project).filter(kind__in=[Job.Kind.IMPORT, Job.Kind.REFIT]))

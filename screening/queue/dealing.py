@@ -17,6 +17,7 @@ from screening.queue.head import stored_head
 
 HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
+AWAY = timedelta(minutes=5)  # The last records that are needed wait no longer for someone who has gone quiet.
 RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
 LOOKAHEAD = 16
 
@@ -33,12 +34,16 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     project, now = member.project, timezone.now()
     head = stored_head(project)
     holds = sorted(_own_holds(project, member.user_id), key=lambda hold: -hold.pk if hold.returned else hold.pk)
-    taken = set(_held_by_others(project, member.user_id, now))
     mine = {
         hold.record_id: head.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
         for hold in holds
         if hold.until > now or hold.record_id in hand
     }
+    cutoff = now  # Other people's holds count if they last beyond this.
+    taken = set(_held_by_others(project, member.user_id, cutoff))
+    if not any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.items()):
+        cutoff += HOLD - AWAY
+        taken = set(_held_by_others(project, member.user_id, cutoff))
     # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
     candidates = {record: mine[record] for record in hand if record in mine} | mine
     if project.mode == Mode.DUAL:
@@ -52,19 +57,19 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
             kept.add(entry.record)
         elif len(kept) + len(new) >= HAND:
             break
-        elif entry.record not in hand and hold(member, entry):
+        elif entry.record not in hand and hold(member, entry, cutoff):
             new.append(entry)
     if ageing := [hold.pk for hold in holds if hold.record_id in kept and hold.until < now + HOLD - RENEWAL]:
         Hold.objects.filter(pk__in=ageing).update(until=now + HOLD)
     return Deal(new, [record for record in hand if record not in kept])
 
 
-def hold(member: Member, entry: Entry, *, returned: bool = False) -> bool:
-    """Claim a record, unless someone else holds it or is about to. Call it in a transaction."""
+def hold(member: Member, entry: Entry, cutoff: datetime, *, returned: bool = False) -> bool:
+    """Claim a record, unless someone else holds it beyond the cutoff, or is about to. Call it in a transaction."""
     if not _locked_at_once(entry.record):
         return False
     now, held = timezone.now(), first(_hold_on(entry.record))
-    if held and held.until > now:
+    if held and held.until > cutoff:
         return held.reviewer_id == member.user_id
     if held:
         held.delete()
@@ -91,8 +96,8 @@ def _own_holds(project: Project, reviewer: int) -> QuerySet[Hold]:
 
 
 @prepared
-def _held_by_others(project: Project, reviewer: int, now: datetime) -> QuerySet[Hold, int]:
-    standing = Hold.objects.filter(project=project, until__gt=now)
+def _held_by_others(project: Project, reviewer: int, cutoff: datetime) -> QuerySet[Hold, int]:
+    standing = Hold.objects.filter(project=project, until__gt=cutoff)
     return standing.exclude(reviewer=reviewer).values_list("record", flat=True)
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from screening.jobs.requests import request_refit
 from screening.models import Decision, Hold, Member, Project, Record, Stage, Status
@@ -87,7 +88,7 @@ def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decisio
     if stage == Stage.ABSTRACT:
         Hold.objects.filter(record=kept).delete()
         remaining = Record.objects.values_list("decision", flat=True).get(pk=kept)
-        hold(member, served_as(last)._replace(after=remaining), returned=True)
+        hold(member, served_as(last)._replace(after=remaining), timezone.now(), returned=True)
     return last
 
 

@@ -46,6 +46,11 @@ class Entry(NamedTuple):
         return LANE_NAMES[self.lane]
 
     @property
+    def needed(self) -> bool:
+        """To finish the stage."""
+        return self.lane not in ("rest", SECOND_LOOK)
+
+    @property
     def ai_vote(self) -> str:
         """The LLM's verdict, or else the likelier choice. The threshold's verdict leans to include on purpose."""
         if self.llm_verdict or self.probability is None or self.unscorable:

@@ -1,6 +1,7 @@
 import re
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from calibration.fit import Lane
 from screening.models import Decision, Hold, Job, Record
+from screening.queue.dealing import HOLD
 from tests.screening.team import STUDIES, dealt, eligible, ris, work
 
 
@@ -85,6 +87,19 @@ def test_an_abandoned_card_goes_to_someone_else_and_a_late_decision_is_kept(lead
     late = lead.decide(first, "include", hand=second)
     assert status(first) == "conflict"
     assert str(second) in late["HX-Trigger"]
+
+
+def test_only_the_last_records_are_taken_from_someone_who_has_gone_quiet(lead, reviewer, few):
+    def hand_after(minutes):
+        Hold.objects.filter(reviewer=lead.user).update(until=timezone.now() + HOLD - timedelta(minutes=minutes))
+        work()
+        return set(reviewer.hand())
+
+    held = set(lead.hand())
+    assert not hand_after(6) & held
+    reviewer.bulk("exclude", set(few) - held)
+    assert not hand_after(4) & held
+    assert hand_after(6) == held
 
 
 def test_only_a_lead_settles_a_conflict(lead, reviewer, records):
