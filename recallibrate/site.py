@@ -96,6 +96,8 @@ def _keep_working(queues: Sequence[str], stopping: threading.Event) -> None:
         worker.start()
         while worker.is_alive() and not stopping.wait(0.5):
             pass
+        worker.terminate()  # So that it can sign off.
+        worker.join(5)
         worker.kill()
         worker.join()
         if not stopping.wait(0.5):

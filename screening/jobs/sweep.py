@@ -83,7 +83,8 @@ def _release(jobs: QuerySet[Job]) -> None:
         crashes = job.crashes + (job.worker is not None and job.worker.ending == Worker.Ending.DIED)
         again = crashes == job.crashes or crashes < Job.MOST_CRASHES
         error = "" if again else f"Its worker died {crashes} times in a row, perhaps for lack of memory."
-        logger.warning("%s lost its worker and %s", job.label, "will run again" if again else "is set aside")
+        level = logging.INFO if crashes == job.crashes else logging.WARNING
+        logger.log(level, "%s lost its worker and %s", job.label, "will run again" if again else "is set aside")
         with transaction.atomic():
             row = Job.objects.filter(pk=job.pk, claim=job.claim)
             row.update(claim=None, sent_at=None, wanted=again, crashes=crashes, error=error)
