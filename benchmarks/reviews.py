@@ -1,4 +1,4 @@
-"""The estimate's measured record in docs/methods.md and calibration/record.py.
+"""The estimate's measured record in docs/methods.md and calibration/track_record.py.
 
 python -m benchmarks.reviews FOLDER [--target 0.95 ...]
 
@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from calibration.features import Features, Vectors
-from calibration.record import Record
 from calibration.review import Ints, Rules
 from calibration.simulation import screen
 from calibration.threshold import SLACK
+from calibration.track_record import TrackRecord
 from recallibrate.commands.simulate import featurize, read_labelled
 
 FEW = (20, 50)  # Includes kept, or 70% of them if that is fewer.
@@ -56,7 +56,7 @@ def main() -> None:
     for target, runs in outcomes.items():
         recall, read = np.transpose(runs)
         figures = (recall >= target - SLACK).mean(), recall.min(), read.mean()
-        print(Record(target, len(folders), len(runs), *(round(float(figure), 3) for figure in figures)))
+        print(TrackRecord(target, len(folders), len(runs), *(round(float(figure), 3) for figure in figures)))
 
 
 if __name__ == "__main__":

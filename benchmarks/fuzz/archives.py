@@ -21,10 +21,10 @@ def archive(folder: Path) -> Target:
     from django.test.utils import setup_test_environment
 
     from screening.archive import arriving
-    from screening.archive.format import Refused
     from screening.jobs.running import Claim
     from screening.models import User
     from screening.projects.changes import create_project
+    from screening.validation import Refused
     from tests.screening.archive import moving
     from tests.screening.archive.test_moving import fill
     from tests.screening.team import QUESTION, Person

@@ -15,7 +15,7 @@ from screening.documents.limits import MAX_BYTES
 from screening.jobs.requests import request_job
 from screening.models import Job, Member
 from screening.projects.changes import log
-from screening.queue.deciding import Refused
+from screening.validation import Refused
 
 
 def add_trial(member: Member, name: str, files: "Sequence[File[bytes]]") -> None:

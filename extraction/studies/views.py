@@ -11,9 +11,8 @@ from extraction.studies.listing import Trial, trials
 from extraction.studies.paper import paper
 from screening.models import Member
 from screening.projects.access import for_leads, for_members, page
-from screening.queue.deciding import Refused
 from screening.texts.file_views import file_response
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 
 class AddForm(forms.Form):

@@ -19,8 +19,8 @@ def run(options: Namespace) -> None:
     from django.core.files import File
 
     from screening.archive import arriving
-    from screening.archive.format import Refused
     from screening.models import User
+    from screening.validation import Refused
 
     user = User.objects.filter(email=options.email.strip().lower(), is_active=True).first()
     if user is None:

@@ -9,9 +9,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 
-from screening.archive.format import Refused as ArchiveRefused
-from screening.queue.deciding import Refused as DecisionRefused
-from screening.uploads.receiving import Refused as UploadRefused
+from screening.validation import Refused
 
 NOT_FOUND = "There is no such thing, or it is in a project that you are not a member of."
 
@@ -65,7 +63,7 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
 
 
 def handle_errors(api: NinjaAPI) -> None:
-    ours = (Invalid, ArchiveRefused, DecisionRefused, UploadRefused)
+    ours = (Invalid, Refused)
     djangos = (Http404, ObjectDoesNotExist, PermissionDenied, RequestDataTooBig, MultiPartParserError)
     for kind in (*ours, *djangos, ValidationError, HttpError):
         api.add_exception_handler(kind, _answer)

@@ -9,7 +9,7 @@ from django.core.files import File
 from django.db import transaction
 
 from screening.archive import stand_ins
-from screening.archive.format import MAX_BYTES, Damaged, Manifest, Refused
+from screening.archive.format import MAX_BYTES, Damaged, Manifest
 from screening.archive.loading import Loader
 from screening.archive.numbering import number
 from screening.archive.opening import blaming, opened
@@ -20,6 +20,7 @@ from screening.jobs.requests import request_job
 from screening.jobs.running import Claim
 from screening.models import Arrival, Job, Project, User
 from screening.projects.changes import log
+from screening.validation import Refused
 
 logger = logging.getLogger(__name__)
 

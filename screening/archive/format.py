@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
+from screening.validation import Refused
+
 NAME = "recallibrate-project"
 VERSION = 1
 MANIFEST = "manifest.json"
@@ -19,10 +21,6 @@ MAX_SPAN = 2**31  # From the first record's id to the last.
 
 Id = Annotated[int, Field(ge=1, le=2**53)]
 Work = Literal["import", "refit", "embed", "texts"]
-
-
-class Refused(Exception):
-    """Why an archive cannot be made or imported, for the person who asked."""
 
 
 class Damaged(Refused):

@@ -2,11 +2,12 @@
 
 from django.db import connection, transaction
 
-from screening.archive.format import MAX_SPAN, Damaged, Refused
+from screening.archive.format import MAX_SPAN, Damaged
 from screening.archive.opening import Archive, blaming
 from screening.archive.shapes import Numbers, key_shape
 from screening.archive.tables import Model, Table, tables
 from screening.models import Project, Record
+from screening.validation import Refused
 
 
 def number(archive: Archive, project: Project) -> tuple[Numbers, int]:

@@ -11,8 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from screening.archive import format
-from screening.archive.format import MANIFEST, MAX_LINE, Damaged, Manifest, Refused, Stamp
+from screening.archive.format import MANIFEST, MAX_LINE, Damaged, Manifest, Stamp
 from screening.archive.tables import Table, tables
+from screening.validation import Refused
 
 NOT_ONE = "This is not a project archive. Choose the zip file from a project's Archive page, as it was downloaded."
 NEWER = "The archive was made by a newer Recallibrate ({}). Update this site, and import it again."

@@ -7,9 +7,10 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from screening.archive import arriving, writing
-from screening.archive.format import MAX_BYTES, Refused
+from screening.archive.format import MAX_BYTES
 from screening.models import Arrival, Job, Member
 from screening.projects.access import for_leads_and_admins, page, signed_in
+from screening.validation import Refused
 
 MAX_MEGABYTES = MAX_BYTES // 2**20
 SHOWN = 10

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic_core import to_json
 
-from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, Refused, Work
+from screening.archive.format import MANIFEST, NAME, VERSION, Manifest, Person, Work
 from screening.archive.tables import Table, declarations, tables
 from screening.jobs.requests import ACTIVE, unfinished
 from screening.models import Decision, Job, Member, Project, Record, Stage, Upload, User
@@ -21,6 +21,7 @@ from screening.queue.blinding import visible
 from screening.queue.settling import KEPT
 from screening.snapshot import snapshot
 from screening.templatetags.figures import counted
+from screening.validation import Refused
 
 LARGE = 10  # Rows with a file or a fit can be megabytes each.
 

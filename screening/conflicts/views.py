@@ -8,9 +8,9 @@ from screening.conflicts.disputes import disputed, disputes
 from screening.models import Member, Record, Stage
 from screening.models.records import DISPUTED
 from screening.projects.access import for_leads, page
-from screening.queue.deciding import Refused, decide
+from screening.queue.deciding import decide
 from screening.queue.forms import SettleForm
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 PAGE_SIZE = 10
 

@@ -9,10 +9,7 @@ from screening.projects.locks import lock_project
 from screening.projects.modes import set_mode
 from screening.queue.deciding import withdraw
 from screening.templatetags.figures import counted
-
-
-class Refused(Exception):
-    """The cause, for the admin."""
+from screening.validation import Refused
 
 
 def has_two(project: Project) -> bool:

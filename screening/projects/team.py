@@ -25,7 +25,7 @@ from screening.projects.forms import InvitationForm, ModesForm, RolesForm
 from screening.projects.modes import set_mode
 from screening.projects.workload import workload
 from screening.queue.blinding import is_blind
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 LIFETIME = timedelta(days=14)
 
@@ -114,7 +114,7 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
         else:
             text = membership.set_roles(member, subject, **cleaned(RolesForm(request.POST)))
         messages.success(request, text)
-    except membership.Refused as error:
+    except Refused as error:
         messages.error(request, str(error))
     stays = Member.objects.filter(pk=member.pk).exists()
     return redirect("team", member.project_id) if stays else redirect("projects")

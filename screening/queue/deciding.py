@@ -20,10 +20,7 @@ from screening.queue.dealing import hold
 from screening.queue.entries import RETURNED, Entry
 from screening.queue.settling import KEPT, histories, settle, standing_decisions
 from screening.recall.finishing import reopen
-
-
-class Refused(Exception):
-    """The cause, for the reviewer."""
+from screening.validation import Refused
 
 
 @transaction.atomic

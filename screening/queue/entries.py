@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calibration.error_model import NAMES
 from calibration.fit import Fit, Lane, Rating
 from calibration.review import Ints
 from screening.models import Project
@@ -25,7 +26,7 @@ LANE_NAMES = {
 }
 VERDICTS = {True: "include", False: "exclude"}
 LANES = {lane: lane.name.lower() for lane in Lane}
-RATINGS = {rating: rating.name.replace("_", " ").title() for rating in Rating if rating != Rating.UNRATED}
+RATINGS = dict(enumerate(NAMES))
 
 
 class Entry(NamedTuple):

@@ -100,8 +100,9 @@ def _decisions(ids: Collection[int]) -> QuerySet[Any]:
 @prepared
 def _locked(ids: Collection[int]) -> QuerySet[Record, Any]:
     fields = *MODE_FIELD.values(), *STATUS_FIELD.values(), *DECISION_FIELD.values()
-    records: QuerySet[Record] = Record.objects.select_for_update(of=["self"], no_key=True)
-    return records.filter(pk__in=ids).order_by("pk").values("pk", *fields)
+    records: QuerySet[Record] = Record.objects.filter(pk__in=ids).order_by("pk")
+    locked: QuerySet[Record, Any] = records.select_for_update(of=["self"], no_key=True).values("pk", *fields)
+    return locked
 
 
 def _write(stage: str, rows: list[tuple[str, int | None, int]]) -> None:

@@ -21,7 +21,7 @@ from screening.recall.forms import FinishForm, SampleForm, StopForm, TargetForm
 from screening.recall.standing import standing
 from screening.scoring.fits import latest_fit
 from screening.templatetags.figures import counted, percent
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 
 @transaction.atomic
@@ -85,7 +85,7 @@ def finish(request: HttpRequest, member: Member) -> HttpResponse:
         try:
             finishing.finish(member, **cleaned(FinishForm(request.POST)))
             return redirect("project", member.project_id)
-        except finishing.NotNow as error:
+        except Refused as error:
             messages.error(request, str(error))
     now = standing(member.project)
     if now.finish or now.fit is None:
@@ -117,7 +117,7 @@ def reopen(request: HttpRequest, member: Member) -> HttpResponse:
 def pass_on(request: HttpRequest, member: Member) -> HttpResponse:
     try:
         finishing.pass_on(member)
-    except finishing.NotNow as error:
+    except Refused as error:
         messages.error(request, str(error))
     return redirect("lanes", member.project_id)
 

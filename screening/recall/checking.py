@@ -98,7 +98,7 @@ class Check:
         needed, expected = threshold.includes_needed(self.fit.rules.target), np.nansum(self.fit.probability)
         if needed is None or (wanted := needed + np.sqrt(needed)) > expected * MOST_SAMPLED:
             return None
-        return math.ceil(wanted / expected * len(self.fit.probability) / 10) * 10
+        return math.ceil(float(wanted / expected) * len(self.fit.probability) / 10) * 10
 
     def split(self, target: float) -> SplitReport | None:
         return three_way(self.fit.raw, self.label, target, self.fit.rules.seed) if self.on_sample else None

@@ -18,14 +18,11 @@ from screening.projects.locks import lock_project, share_project
 from screening.projects.progress import standing_finish
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted
+from screening.validation import Refused
 
 CHUNK = 500
 UNREAD = Q(status=Status.UNREAD)
 RETURNABLE = Q(status=Status.PASSED, text_decision=None)  # One with a full-text decision stays at full text.
-
-
-class NotNow(Exception):
-    """The cause, for the lead."""
 
 
 def unread_in(fit: Fit, *lanes: Lane) -> list[int]:
@@ -73,9 +70,9 @@ def finish(member: Member, *, explanation: str = "") -> Finish:
     """Without supporting evidence, it takes the lead's explanation."""
     now, fit = _settled(member.project)
     if cause := half_screened(now):
-        raise NotNow(cause)
+        raise Refused(cause)
     if not now.can_finish and not explanation:
-        raise NotNow("The evidence does not support the target. To finish all the same, say why.")
+        raise Refused("The evidence does not support the target. To finish all the same, say why.")
     # A record can be unread again after someone has judged its full text, and the AI must not exclude that.
     judged = Record.objects.of(member.project).filter(UNREAD).exclude(text_decision=None)
     passed = sorted({*judged.values_list("pk", flat=True), *([] if now.can_finish else to_pass_on(fit))})
@@ -125,13 +122,13 @@ def _settled(project: Project) -> tuple[Standing, Fit]:
     lock_project(project)
     now = standing(project)
     if now.finish:
-        raise NotNow("Screening is finished already.")
+        raise Refused("Screening is finished already.")
     if failed := [job for job in now.pending if not job.active]:
-        raise NotNow(f"Background work has failed ({failed[0]}). Try it again from the project's home page.")
+        raise Refused(f"Background work has failed ({failed[0]}). Try it again from the project's home page.")
     if now.pending:
-        raise NotNow(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
+        raise Refused(f"Background work has not ended yet ({now.pending[0]}). Try again when it has.")
     if now.fit is None:
-        raise NotNow("There are no records yet.")
+        raise Refused("There are no records yet.")
     return now, now.fit
 
 

@@ -8,8 +8,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from calibration.figures import marker_position
 from calibration.fit import Fit, Outlook
 from calibration.outlook import outlook
-from calibration.record import measured
 from calibration.threshold import includes_needed
+from calibration.track_record import measured
 from screening.models import Member, Project
 from screening.projects.access import for_members, page
 from screening.projects.progress import pace

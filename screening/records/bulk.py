@@ -11,10 +11,11 @@ from screening.models import Bulk, Decision, Member, Mode, Record, Stage, Status
 from screening.projects.changes import log
 from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
-from screening.queue.deciding import Refused, resettle, withdraw
+from screening.queue.deciding import resettle, withdraw
 from screening.queue.settling import histories, standing_decisions
 from screening.records.tags import give, take
 from screening.templatetags.figures import counted
+from screening.validation import Refused
 
 MOST = 2_000  # Everyone else's decisions wait while it is written.
 

@@ -11,12 +11,11 @@ from django.views.decorators.http import require_POST
 
 from screening.models import Bulk, Member, Project
 from screening.projects.access import for_members, page
-from screening.queue.deciding import Refused
 from screening.queue.forms import VOTES, Ids
 from screening.records import bulk
 from screening.records.search import SearchForm, search
 from screening.scoring.fits import latest_fit
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 PAGE_SIZE = 50
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from calibration.confidence import Rated
 from calibration.fit import Fit
-from calibration.record import measured
+from calibration.track_record import measured
 from calibration.validation import Confusion
 from screening.confidence.ratings import Ratings
 from screening.figures import DRAWINGS

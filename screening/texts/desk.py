@@ -26,7 +26,7 @@ from screening.texts.files import text_of
 from screening.texts.order import awaiting, reading_order
 from screening.texts.plans import assessments
 from screening.texts.studies import sister_reports
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 
 class TextForm(SettleForm):
@@ -55,7 +55,7 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         values.update(record=record_id, seconds=max(0, round(time.time() - opened, 1)) if opened else None)
         try:
             decision = deciding.decide(member, stage=Stage.TEXT, **values)
-        except deciding.Refused as error:
+        except Refused as error:
             messages.error(request, str(error))
         else:
             messages.success(request, f"{decision}, saved for “{Truncator(str(decision.record)).chars(70)}”")

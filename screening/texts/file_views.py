@@ -10,10 +10,9 @@ from django.views.decorators.http import require_POST
 from screening.jobs.requests import request_job
 from screening.models import FullText, Job, Member, Record
 from screening.projects.access import for_members, page
-from screening.queue.deciding import Refused
 from screening.texts import files
 from screening.texts.order import most_alike
-from screening.validation import MAX_ID, cleaned
+from screening.validation import MAX_ID, Refused, cleaned
 
 # A browser's own PDF viewer needs `object-src` and its inline style. Nothing in the file may load or run anything.
 FILE_POLICY = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'self'"

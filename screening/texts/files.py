@@ -11,8 +11,9 @@ from screening.documents.limits import MAX_BYTES
 from screening.jobs.requests import request_job
 from screening.models import Decision, FullText, Job, Member, Project, Record
 from screening.projects.changes import log
-from screening.queue.deciding import Refused, withdraw
+from screening.queue.deciding import withdraw
 from screening.queue.settling import KEPT
+from screening.validation import Refused
 
 
 def current_texts(project: Project, records: Collection[int] | None = None) -> dict[int, int]:

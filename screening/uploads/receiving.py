@@ -12,12 +12,9 @@ from screening.jobs.requests import records_changed, request_job
 from screening.models import Job, Member, Pair, Upload
 from screening.projects.changes import log
 from screening.recall.finishing import reopen
+from screening.validation import Refused
 
 BATCH = 500
-
-
-class Refused(Exception):
-    """The cause, for the admin."""
 
 
 def receive(

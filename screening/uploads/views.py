@@ -15,7 +15,7 @@ from screening.projects.progress import standing_finish, tally
 from screening.references.reading import MAX_BYTES, MAX_RECORDS
 from screening.uploads import receiving
 from screening.uploads.forms import ColumnsForm, SearchForm
-from screening.validation import cleaned
+from screening.validation import Refused, cleaned
 
 
 @for_members
@@ -102,6 +102,6 @@ def bring(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
 def withdraw(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
     try:
         receiving.withdraw(member, get_object_or_404(member.project.uploads, pk=upload_id))
-    except receiving.Refused as error:
+    except Refused as error:
         messages.error(request, str(error))
     return redirect("uploads", member.project_id)

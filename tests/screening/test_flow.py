@@ -9,9 +9,10 @@ import pytest
 
 from screening.duplicates.judging import judge
 from screening.models import Pair, Record, Stage, Upload
-from screening.queue.deciding import Refused, decide
+from screening.queue.deciding import decide
 from screening.reports.counting import flow_of
 from screening.texts.studies import link
+from screening.validation import Refused
 from tests.screening.team import STUDIES, ris, work
 from tests.screening.test_texts import add, article
 

@@ -14,6 +14,7 @@ from screening.projects.progress import standing_finish
 from screening.queue.deciding import decide, undo, withdraw
 from screening.recall import finishing
 from screening.records.bulk import decide_all
+from screening.validation import Refused
 from tests.screening.team import work
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -52,7 +53,7 @@ def test_an_undo_during_finishing_reopens_screening(lead, reviewer, few):
 
 
 def test_finishing_during_a_vote_waits_for_it_to_be_counted(lead, reviewer, few):
-    with pytest.raises(finishing.NotNow, match="Background work"):
+    with pytest.raises(Refused, match="Background work"):
         overlap(lambda: vote(reviewer, few[0], "exclude"), lambda: finishing.finish(lead.member, explanation="Time"))
 
 

@@ -8,7 +8,8 @@ import pytest
 from calibration.review import Label
 from screening.models import Decision, Finish, Record
 from screening.projects.modes import set_mode
-from screening.queue.deciding import Refused, decide
+from screening.queue.deciding import decide
+from screening.validation import Refused
 from tests.screening.team import STUDIES, dealt, eligible, ris, work
 
 
