@@ -21,6 +21,7 @@ def cells_of(rows: list[Row]) -> Iterator[Cell]:
     depth = depth if depth <= MOST_HEADER_ROWS else 1
     while depth > 1 and len(rows[depth - 1]) == 1:
         depth -= 1
+    refuse_over(MAX_COLUMNS, max(map(len, rows)), "columns in a table")
     columns = _columns(rows, depth)
     header = [_texts(row) for row in rows[:depth]]
     # The header is printed again on each page.
@@ -82,7 +83,7 @@ def _widen(placed: list[tuple[Piece, range]], columns: list[Span], below: list[t
             for start in range(covered.start + 1)
             for stop in range(covered.stop, len(columns) + 1)
             if free.issuperset(range(start, stop))
-            and len(texts := [each.text for each, under in below if start <= under.start < stop]) == len(set(texts))
             and abs(columns[start][0] + columns[stop - 1][1] - piece.left - piece.right) < 4 * piece.size
+            and len(texts := [each.text for each, under in below if start <= under.start < stop]) == len(set(texts))
         ]
         placed[position] = piece, max(options, key=len, default=covered)

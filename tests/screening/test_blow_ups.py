@@ -43,6 +43,13 @@ ARTICLES = {
     "a long heading": b"# " + b"a" * RUN + b"\n\nText." * 200,
     "piled accents": f"Results\n\na{ACCENTS}".encode(),
     "a long row": plain_pdf("BT /F 1 Tf " + "(a) Tj 3 0 Td " * 5_000 + "ET\n"),
+    "a long heading row": plain_pdf(
+        "BT /F 1 Tf 0 40 Td "
+        + "(a) Tj 3 0 Td " * 3_000
+        + "ET "
+        + "".join(f"BT /F 1 Tf 0 {40 - 3 * row} Td (b) Tj 9 0 Td ({cell}) Tj ET " for row, cell in enumerate("c12", 1))
+        + "\n"
+    ),
     "a scale without end": plain_pdf(
         "BT /F 9 Tf (Text) Tj ET " + "99999 0 0 99999 9 9 cm " * 9 + "BT /F 9 Tf 9 9 Td (Far) Tj ET\n"
     ),
