@@ -59,8 +59,8 @@ function mark(field) {
   for (const each of fields) each.classList.toggle("marked", each === field);
 }
 
-function highlight(source) {
-  const shown = printed(source);
+function highlight(...some) {
+  const shown = some.flatMap(printed);
   for (const each of paper().querySelectorAll(".shown")) each.classList.remove("shown");
   for (const each of shown) each.classList.add("shown");
   if (shown.length) reveal(shown[0]);
@@ -156,4 +156,4 @@ document.addEventListener("htmx:afterSettle", () => {
 
 wrapNumbers();
 mark(marked);
-highlight(fields.map(sourceOf).find((source) => source?.places.length));
+highlight(...fields.map(sourceOf));

@@ -1,7 +1,7 @@
 """The forest plot."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from statistics import median
 from typing import Literal
@@ -19,6 +19,7 @@ from .pooling import Estimate, Pooled
 from .scale import set_scale
 
 PLOT_WIDTH, GAP = 170, 11
+NARROW_PLOT, NARROW_NAME = 120, 80
 HEADS = {"binary": ["Events", "Total"], "continuous": ["Mean", "SD", "Total"]}
 
 
@@ -39,40 +40,49 @@ def forest(
     title: str = "",
     groups: tuple[str, str] = ("Intervention", "Control"),
     lower_is_better: bool | None = None,
+    narrow: bool = False,
 ) -> Figure:
-    """ValueError with no rows, or too many. The axis says which group a side favours only if told what is better."""
+    """ValueError with no rows, or too many. The axis says which group a side favours only if told what is better.
+
+    A `narrow` one is for a phone, and leaves out the groups' numbers and the weights.
+    """
     check_rows(len(analysis.rows))
     if not analysis.rows:
         raise ValueError(analysis.notes[0])
     marks = {note: f"note {at}" for at, note in enumerate(dict.fromkeys(r.note for r in analysis.rows if r.note), 1)}
     lines = list(_lines(analysis, marks))
     heads = [*HEADS[analysis.kind] * 2, f"{analysis.measure} (95% CI)", "Weight"]
+    plot, at = (NARROW_PLOT, 0) if narrow else (PLOT_WIDTH, len(heads) - 2)
+    if narrow:
+        heads, lines = heads[-2:-1], [_narrowed(line) for line in lines]
     table = [heads, *(line.cells for line in lines if line.cells)]
     widths = [GAP + max(width(cell, bold=True) for cell in column) for column in zip(*table, strict=True)]
-    widths[-2] += PLOT_WIDTH + 2 * GAP
+    widths[at] += plot + 2 * GAP
     names = max(width(line.name, bold=line.kind == "total") for line in lines if line.cells)
-    edges = list(accumulate(widths, initial=MARGIN + max(names, 90)))
-    left = edges[-3] + 1.5 * GAP
+    edges = list(accumulate(widths, initial=MARGIN + max(names, 50 if narrow else 90)))
+    left = edges[at] + 1.5 * GAP
 
     sheet = Sheet(edges[-1] + MARGIN)
     sheet.heading(title, warning=wording.DRAFT * analysis.draft)
-    _name_groups(sheet, groups, edges[:: len(HEADS[analysis.kind])])
+    if not narrow:
+        _name_groups(sheet, groups, edges[:: len(HEADS[analysis.kind])])
     _write(sheet, _Line("total", "Study", heads), edges)
     sheet.rule()
     top = sheet.y - LINE / 2 - 3
     placed = [(_write(sheet, line, edges), line) for line in lines]
     bottom = sheet.y - LINE / 2
     sheet.y += LINE + 2
-    sheet.write(left + PLOT_WIDTH / 2, wording.axis(analysis), ha="center")
+    sheet.write(left + plot / 2, wording.axis(analysis), ha="center")
     if lower_is_better is not None:
         sheet.y += LINE - 2
-        lower, higher = (shortened(group, 130) for group in (groups if lower_is_better else groups[::-1]))
-        sheet.write(left + PLOT_WIDTH / 2 - GAP, f"← Favours {lower}", ha="right", size=SMALL)
-        sheet.write(left + PLOT_WIDTH / 2 + GAP, f"Favours {higher} →", size=SMALL)
+        sides = groups if lower_is_better else groups[::-1]
+        lower, higher = (shortened(group, 70 if narrow else 130) for group in sides)
+        sheet.write(left + plot / 2 - GAP, f"← Favours {lower}", ha="right", size=SMALL)
+        sheet.write(left + plot / 2 + GAP, f"Favours {higher} →", size=SMALL)
     sheet.y += LINE + 2
     for text in _footnotes(analysis, marks):
         sheet.paragraph(text)
-    box = (left, top, PLOT_WIDTH, bottom - top)
+    box = (left, top, plot, bottom - top)
     _draw(sheet.axes.inset_axes(box, transform=sheet.axes.transData, ylim=(bottom, top)), analysis, placed)
     return sheet.finished()
 
@@ -92,6 +102,14 @@ def _lines(analysis: Analysis, marks: dict[str, str]) -> Iterator[_Line]:
     if analysis.pooled and (ends := analysis.pooled.prediction):
         cells = [""] * (len(total.cells) - 2) + [f"({wording.span(analysis, *ends)})", ""]
         yield _Line("prediction", "Prediction interval", cells, (*ends, analysis.pooled.effect.estimate))
+
+
+def _narrowed(line: _Line) -> _Line:
+    """A mark for a draft stays when the name is cut."""
+    if not line.cells:
+        return replace(line, name="" if line.kind == "remark" else line.name)
+    name = shortened(line.name.removesuffix(" *"), NARROW_NAME) + " *" * line.name.endswith(" *")
+    return replace(line, name=name, cells=line.cells[-2:-1])
 
 
 def _study(analysis: Analysis, row: Row, marks: dict[str, str]) -> _Line:

@@ -11,7 +11,7 @@ from extraction.models import Item, Outcome
 from extraction.outcomes.forms import OutcomeForm, item_forms
 from extraction.outcomes.protocol import is_double, protocol_of, set_double
 from extraction.results.standing import results
-from extraction.runs.plans import progress
+from extraction.runs.plans import progress, read
 from extraction.studies.listing import set_aside, trials
 from screening.documents.limits import MAX_BYTES
 from screening.models import Member
@@ -79,6 +79,7 @@ def edit(request: HttpRequest, member: Member, outcome_id: int | None = None) ->
             protocol_of(project)
             form.save()
             log(member, f"{'Changed' if outcome_id else 'Added'} an outcome: {chosen}, for {chosen.comparison}.")
+            read(chosen)
         return redirect("outcome", project.pk, chosen.pk)
     return page(request, member, "extraction/edit.html", form=form, outcome_id=outcome_id)
 

@@ -18,7 +18,6 @@ from extraction.studies.listing import Trial
 
 UNUSED = {
     "absent": "A person found no usable result.",
-    "missing": "No numbers were found.",
     "unread": "It has not been extracted yet.",
 }
 
@@ -70,12 +69,12 @@ class Synthesis:
     def title(self) -> str:
         return f"{self.outcome}: {self.outcome.comparison}"
 
-    def forest(self) -> Figure:
+    def forest(self, *, narrow: bool = False) -> Figure:
         """ValueError if there is nothing to draw, or too much."""
         outcome = self.outcome
         lower = outcome.better == Outcome.Better.LOWER if outcome.better else None
         groups = outcome.intervention, outcome.comparator
-        return forest(self.analysis, title=self.title, groups=groups, lower_is_better=lower)
+        return forest(self.analysis, title=self.title, groups=groups, lower_is_better=lower, narrow=narrow)
 
     def funnel(self) -> Figure:
         """ValueError if there is no pooled result."""

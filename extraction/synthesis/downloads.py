@@ -25,8 +25,9 @@ def download(request: HttpRequest, member: Member, outcome_id: int, name: str, e
     if form.errors:
         raise BadRequest(form.errors.as_text())
     stem = "-".join([name, slugify(str(synthesis.outcome))[:60], *["draft"] * synthesis.analysis.draft])
-    if name in ("forest", "funnel"):
-        return _figure(request, getattr(synthesis, name), stem, extension)
+    plots = {"forest": partial(synthesis.forest, narrow="narrow" in request.GET), "funnel": partial(synthesis.funnel)}
+    if name in plots:
+        return _figure(request, plots[name], stem, extension)
     if name != "data" or extension not in ("csv", "xlsx"):
         raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, f"{stem}.{extension}")}

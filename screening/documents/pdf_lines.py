@@ -3,7 +3,8 @@
 import ctypes
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
@@ -54,7 +55,17 @@ def pieces_of(text: pypdfium2.PdfTextPage, page: int) -> list[Piece]:
         space, gap = "", GAP
     for piece in pieces:
         piece.text = tidy(piece.text)
-    return [piece for piece in pieces if piece.text]
+    lines = groupby((piece for piece in pieces if piece.text), lambda piece: round(piece.top))
+    return [piece for _, line in lines for piece in _unstretched(list(line))]
+
+
+def _unstretched(line: list[Piece]) -> list[Piece]:
+    """In a narrow column, a justified line may have spaces as wide as those between cells, but they are all alike."""
+    gaps = [second.left - first.right for first, second in pairwise(line)]
+    worded = sum(piece.text[0].islower() for piece in line) > len(line) / 2
+    if not (len(gaps) > 1 and worded and 0 < min(gaps) > max(gaps) - 0.2 * line[0].size):
+        return line
+    return [replace(line[0], text=" ".join(piece.text for piece in line), right=line[-1].right)]
 
 
 def _follows(piece: Piece, glyph: Piece, gap: float) -> bool:

@@ -43,6 +43,9 @@ def _is_beside(row: Row, piece: Piece) -> bool:
         return False
     if len(row) == 1 and (len(last.text) > LONGEST_CELL or (is_prose(last) and last.text[-1] == ".")):
         return False
+    # Headings over an empty corner start to the right of a short caption.
+    if TABLE_CAPTION.match(row[0].text) and piece.top > last.bottom + 0.6 * piece.size:
+        return False
     top, bottom = min(each.top for each in row), max(each.bottom for each in row)
     # A cell that spans rows is centred on them, and one with more lines starts higher.
     return top - 6 * piece.size < piece.top < bottom + 2.5 * piece.size

@@ -76,6 +76,9 @@ def _widen(placed: list[tuple[Piece, range]], columns: list[Span], below: list[t
     written = Counter(piece.text for piece, _ in below)
     recurring = {column for piece, covered in below if written[piece.text] > 1 for column in covered}
     for position, (piece, covered) in enumerate(placed):
+        # One that starts where the heading under it does is not centred.
+        if any(abs(piece.left - each.left) < 0.05 * piece.size for each, _ in below):
+            continue
         taken = {column for _, other in placed if other is not covered for column in other}
         free = (recurring - taken) | set(covered)
         options = [

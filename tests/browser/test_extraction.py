@@ -66,10 +66,11 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
     expect(page.get_by_text("“many” is not a number.")).to_be_visible()
     field(page, "Usual care", "Events").fill("20")
     page.get_by_role("button", name="Confirm").click()
-    press(page, "See the plot")
+    press(page, "Go on to the plot")
     expect(page.get_by_role("heading", name=re.compile("from 2 studies"))).to_be_visible()
     expect(page.get_by_text("Draft.")).to_have_count(0)
     assert page.get_by_alt_text("Forest plot").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    assert "narrow" in page.get_by_alt_text("Forest plot").evaluate("image => image.currentSrc")
 
     go(page, "Extract")
     with page.expect_download() as started:

@@ -207,3 +207,15 @@ def test_an_entry_that_is_sent_twice_counts_once(lead):
     enter(lead, outcome, **counts(events1=9))
     save(**counts())
     assert [each.numbers["events1"] for each in outcome.entries.all()] == [8, 9]
+
+
+def test_a_new_outcome_is_read_at_once_and_a_size_can_be_picked_from_a_note(lead):
+    noted = b"<table-wrap><table><tr><th/><th>Warm socks</th><th>Usual care</th></tr><tr><td>Shivering</td><td>8</td>"
+    add_trials(
+        lead, Oslo=noted + b"<td>20</td></tr></table><table-wrap-foot>Of 40 and 50.</table-wrap-foot></table-wrap>"
+    )
+    outcome = add_outcome(lead)
+    work()
+    source = result(outcome).trial.sources[0].digest
+    enter(lead, outcome, n1="40", n2="50", n1_pick=f"{source} b0-c-1 3")
+    assert (result(outcome).summary, result(outcome).figures["n1"].quote) == ("8/40 v 20/50", "Of 40 and 50.")

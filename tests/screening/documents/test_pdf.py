@@ -53,6 +53,19 @@ def test_a_table_runs_on_across_pages_and_their_running_heads(printed):
     assert grid(document)[-1] == ("89.7", 90, 2, 1)
 
 
+def test_headings_over_an_empty_corner_are_no_part_of_a_short_caption(printed):
+    rows = "<tr><td><td>Socks<td>None<tr><td width=50%>Pain<td>2.4<td>3.6<tr><td>Mood<td>1.1<td>1.2"
+    document = read(printed(f"<div>Table 1. Pain</div><table width=100%>{rows}</table>"))
+    assert (table_of(document).text, grid(document)[0]) == ("Table 1. Pain", ("Socks", 0, 1, 1))
+
+
+def test_stretched_lines_in_a_narrow_column_are_no_table(printed):
+    text = "the ward was warm " * 5 + "and so was quiet"
+    lines = text.replace("warm ", "warm<br>")
+    document = read(printed(f"<p style='width: 7cm; text-align-last: justify'>{lines}"))
+    assert [block.text for block in document.blocks] == [text]
+
+
 def test_a_scan_is_reported_despite_a_librarys_stamp(printed):
     picture = io.BytesIO()
     pypdfium2.PdfDocument(printed(trial.PAGE))[0].render().to_pil().save(picture, "PNG")
