@@ -229,3 +229,17 @@ def test_a_bad_address_is_refused_before_anything_is_sent(connection, address):
 def test_a_mangled_key_is_refused_before_anything_is_sent(connection, key):
     with pytest.raises(Halted, match="Paste it again"):
         Client(replace(connection, api_key=key))
+
+
+def test_a_count_of_tokens_that_no_database_holds_is_no_reply(server, client, waits):
+    server.script = in_turn(Reply(answer(0.9).body | {"usage": {"prompt_tokens": 10**30}}))
+    with pytest.raises(Halted, match="not the JSON"):
+        ask(client)
+
+
+@pytest.mark.parametrize("body", ["[" * 100_000, '{"error": "a\\u0000\\ud800"}'], ids=["deep", "unstorable"])
+def test_any_complaint_can_be_stored(server, client, body):
+    server.script = in_turn(Reply(body, 400))
+    with pytest.raises(Halted, match="refused the request") as raised:
+        ask(client)
+    assert b"\0" not in str(raised.value).encode()
