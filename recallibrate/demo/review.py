@@ -1,6 +1,7 @@
 """The demo project, made by the same steps that a user would take."""
 
 import uuid
+from dataclasses import replace
 
 from django.core.files.base import ContentFile
 
@@ -36,7 +37,12 @@ def create() -> str:
     project.save()
 
     invented = {reference.title: (reference, reason) for reference, reason in studies.invent(RECORDS)}
-    ris = "".join(write_ris((reference, {}) for reference, _ in invented.values()))
+    # Many of the titles are alike. Each gets a volume and page of its own, or they would be taken for duplicates.
+    cited = (
+        replace(reference, source="ris", fields={"VL": [str(number)], "SP": [str(20 + number)]})
+        for number, (reference, _) in enumerate(invented.values(), 1)
+    )
+    ris = "".join(write_ris((reference, {}) for reference in cited))
     receive(member, ContentFile(ris.encode(), name="invented-search.ris"))
     _work("files")
     reasons = {record: invented[title][1] for record, title in Record.objects.of(project).values_list("pk", "title")}
