@@ -17,6 +17,7 @@ from tests.extraction.meta.trials import analyses, counts, differences, means
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 ONE = counts("Ash", 10, 50, 20, 50)
+UNEVEN = counts("Birch", 10, 50, 10, 20)
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,10 @@ ONE = counts("Ash", 10, 50, 20, 50)
         (ONE, "OR", "peto", (10 - 15) * 99 / 525, 99 / 525),
         (counts("Ash", 0, 9, 2, 9), "OR", "fixed", math.log(0.5 * 7.5 / (9.5 * 2.5)), 2 + 1 / 9.5 + 0.4 + 1 / 7.5),
         (means("Ash", 7, 3, 9, 5, 4, 8), "MD", "fixed", 2, 3),
+        (UNEVEN, "RD", "fixed", -0.3, 0.2 * 0.8 / 50 + 0.5 * 0.5 / 20),
+        (UNEVEN, "RR", "mh", math.log(0.4), 1 / 10 + 1 / 10 - 1 / 50 - 1 / 20),
+        (counts("Ash", 2, 9, 9, 9), "RR", "fixed", math.log(2.5 / 9.5), 1 / 2.5 + 1 / 9.5 - 2 / 10),
+        (means("Ash", 6, 1, 2, 1, 7, 2), "SMD", "fixed", math.pi**-0.5, 1 + 1 / (8 * math.pi)),
         # With 2 degrees of freedom, Hedges' correction is 1/√π.
         (means("Ash", 3, 2, 2, 1, 2, 2), "SMD", "fixed", math.pi**-0.5, 1 + 1 / (8 * math.pi)),
     ],
@@ -54,6 +59,29 @@ def test_equally_precise_studies_have_a_tau2_of_their_variance_less_their_own(me
     assert pooled.prediction[1] == approx(2 + stats.t.ppf(0.975, 1) * math.sqrt(3 + 4 / 3))
     assert analysis.tau2_interval == approx(8 / stats.chi2.ppf([0.975, 0.025], 2) - 1)
     assert [each.pooled.effect.estimate for each in analysis.leave_one_out] == approx([3, 2, 1])
+
+
+@pytest.mark.parametrize(("method", "null"), [("reml", stats.norm()), ("reml-hk", stats.t(2))])
+def test_the_test_of_no_effect_is_two_sided(method, null):
+    assert analyse(differences(0, 2, 4), "MD", method).pooled.effect.p == approx(2 * null.sf(2 / math.sqrt(4 / 3)))
+
+
+def test_a_fixed_effects_i2_comes_from_q():
+    assert analyse(differences(0, 2, 4), "MD", "fixed").pooled.heterogeneity.i2 == approx(75)
+
+
+def test_each_method_has_its_own_tau2_which_is_never_negative():
+    studies = [*differences(0, 2), *differences(9, variance=4)]
+    y, v = np.array([0.0, 2, 9]), np.array([1.0, 1, 4])
+    by_moments, by_likelihood = (analyse(studies, "MD", each).pooled.heterogeneity.tau2 for each in ("dl", "reml"))
+    assert (by_moments, by_likelihood) == approx(((146 / 9 - 2) / (4 / 3), between.reml(y, v)))
+    assert analyse(differences(1, 1.1), "MD", "dl").pooled.heterogeneity.tau2 == 0
+
+
+def test_mantel_haenszels_q_is_about_its_own_estimate():
+    analysis = analyse([ONE, counts("Birch", 9, 10, 3, 30)], "RR", "mh")
+    centre, effects = analysis.pooled.effect.estimate, [row.effect for row in analysis.rows]
+    assert analysis.pooled.heterogeneity.q == approx(sum(((each.estimate - centre) / each.se) ** 2 for each in effects))
 
 
 def test_studies_that_agree_by_chance_do_not_narrow_hartung_knapp():
