@@ -90,13 +90,14 @@ def test_so_are_the_pages_of_someone_who_is_not_signed_in(demo, page, open_page)
     assert not faults(page)
 
 
-def test_the_decision_buttons_stay_in_view_on_a_phone_and_the_page_is_light(page):
-    page.set_viewport_size(PHONE)
-    go(page, "Screen")
+def test_the_decision_buttons_stay_in_view_on_a_phone_and_the_page_is_light(demo, signed_in, open_page):
+    page = open_page(storage_state=signed_in, viewport=PHONE)  # With nothing in its cache.
+    page.goto(f"{demo.url}/projects/1/screen/")
     expect(page.get_by_role("button", name="Include")).to_be_in_viewport(ratio=1)
     expect(card(page).locator("h2")).to_be_focused()
     expect(card(page).locator("h2")).to_be_in_viewport()
-    assert page.evaluate("performance.getEntries().reduce((sum, each) => sum + (each.decodedBodySize ?? 0), 0)") < 150e3
+    sizes = page.evaluate("performance.getEntries().map((each) => each.decodedBodySize ?? 0)")
+    assert 50e3 < sum(sizes) < 150e3
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_be_visible()
     assert not faults(page)
