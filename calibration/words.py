@@ -94,7 +94,8 @@ def letter_counts(words: csr_array, vocabulary: list[str]) -> csr_array:
 
 def weighted(counts: csr_array, rarity: float) -> csr_array:
     """TF-IDF with unit rows, the IDF raised to the power `rarity`. Terms that only one text has are dropped."""
-    texts_with = np.bincount(counts.indices, minlength=counts.shape[1])
+    texts_with = np.zeros(counts.shape[1], np.int64)
+    np.add.at(texts_with, counts.indices, 1)  # Unlike `bincount`, it makes no copy twice their size.
     shared = texts_with > 1
     if not shared.any():
         return csr_array((counts.shape[0], 1), dtype=np.float32)
