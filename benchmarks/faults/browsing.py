@@ -126,7 +126,8 @@ def _decide_despite(fault: Dropped | Expired, desk: Desk, page: Page, review: Re
         fault.lift(page)
         page.wait_for_url("**/projects/**")
         eventually(lambda: _outbox_is_empty(page), SECONDS)
-        page.wait_for_load_state("networkidle")
+        expect(page.locator("form[inert]")).to_have_count(0, timeout=1000 * SECONDS)  # The next page has come.
+        page.wait_for_load_state()
     except AssertionError:
         findings.broken.append(f"{note}: the page did not say so, or did not recover")
     findings.counts["acknowledged"] += 1

@@ -132,8 +132,9 @@ def workbook_table(path: Path, wanted: Collection[str] = ()) -> Table:
 
 def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Problem], unit: str) -> Table:
     header = [unguarded(name.strip())[:LONGEST_NAME] for name in header]
-    if sum(map(bool, header)) > MAX_COLUMNS:
+    if any(header[MAX_COLUMNS:]):
         raise Unreadable(f"The table has more than the limit of {MAX_COLUMNS:,} columns. Delete the unused ones.")
+    del header[MAX_COLUMNS:]  # Excel can save thousands of blank ones, and every row would be filled out to them.
     table = Table(format, [name or f"column {at}" for at, name in enumerate(header, 1)])
     table.unread = _without_totals(_fitted(header, rows, unit, table.problems), table.problems)
     return table

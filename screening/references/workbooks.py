@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import islice
 from typing import IO
 
-from .content import EXPORT, MAX_CELLS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
+from .content import EXPORT, MAX_CELLS, MAX_COLUMNS, MAX_RECORDS, SPLIT, TOO_MANY, TOO_MANY_CELLS, UNPACK
 from .delimited import HEADER_WITHIN, Row, find_header
 from .errors import Unreadable
 from .reference import Problem
@@ -107,7 +107,7 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
     for _, cells in body if rests else ():
         # Each rest is used once, so that a small file cannot grow without bounds.
         cells[:] = [_CONTINUES.sub(lambda end: "".join(rests.pop(end[1], [end[0]])), cell) for cell in cells]
-    width = max(len(cells) for _, cells in [top[0], *body])
+    width = min(max(len(cells) for _, cells in [top[0], *body]), MAX_COLUMNS)
     if width * len(body) > MAX_CELLS:
         raise Unreadable(TOO_MANY_CELLS)
     cause = f'This sheet has a table too, but only "{name}" is read. Save each sheet as a file of its own.'

@@ -101,3 +101,9 @@ def test_a_pdf_that_draws_a_billion_forms_is_refused(monkeypatch):
     assert documents.read(page).scanned
     with pytest.raises(Unreadable, match="more time or memory"):
         documents.read(page.replace(b"trailer", forms.encode() + b"trailer"))
+
+
+def test_thousands_of_blank_columns_are_not_kept(tmp_path):
+    (path := tmp_path / "table").write_text("".join(f"{row}{',' * 16_000}\n" for row in ("title,year", "Tea,2021")))
+    assert [len(row) for row in read_table(path).rows] == [2_000]
+    assert [(each.title, each.year) for each in read(path).references] == [("Tea", 2021)]
