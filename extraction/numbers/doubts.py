@@ -93,7 +93,8 @@ def _is_contested(reader: Reader, chosen: Candidate, name: str) -> bool:
     arm = chosen.pair.arms[side]
     if name.startswith("sd"):
         others = "sd" not in reader.spreads and bool({"se", "iqr"} & reader.spreads)
-        return not arm.spread and (others or any(map(NO_DEVIATION.search, arm.around)))
+        taken_for_sd = not (arm.spread or chosen.values[name].working)
+        return taken_for_sd and (others or any(map(NO_DEVIATION.search, arm.around)))
     if name.startswith("n") and not arm.size:
         return reader.population.may_be_part(arm) or reader.sizes.is_contested(side, chosen.numbers[name])
     return False

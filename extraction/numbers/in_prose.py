@@ -21,6 +21,7 @@ BELONGS_TO = re.compile(r"[^,;:.(]{0,40}?\b(?:in|for|with|among|of|on|receiving|
 VERSUS = re.compile(r"[^\d;]{0,25}\b(?:(?P<clear>vs?|versus|compared (?:with|to)|against)|and)\b\.? ?(?:[\w=]+ ){0,2}")
 IN_A_LIST = re.compile(r"(?: [\w/]+)?(?:,|,? and) ")
 AGES = re.compile(r"\b(?:mean|median|average) ages?\b", re.I)
+IN_BOTH = re.compile(r"\S* in (?:each|both) (?:\w+ )?(?:group|arm)")
 UP_TO = re.compile(r"[^,;.]{0,30}\bto \W?\d")
 # In "Compared with B, A gave less (9 vs 12)", the numbers do not follow the order of the names.
 SET_AGAINST = re.compile(r"(?:compared (?:with|to)|comparison (?:with|to)|relative to) (?:\w+ ){0,3}$", re.I)
@@ -110,6 +111,8 @@ def _found(
     # One count may have its percentage and the other none.
     if not found and sorted(each.shape for each in results) == ["bare", "share"]:
         found += _pairs(results, mentions, text)
+    if not found:
+        found += [(each, each, "") for each in results if each.shape == "spread" and IN_BOTH.match(text, each.end)]
     return found, listed
 
 

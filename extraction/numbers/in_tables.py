@@ -121,7 +121,7 @@ def _with_totals(sightings: list[Sighting]) -> list[Sighting]:
 
     denied = {key: each.printed.first for each in sightings if (key := heading(each, ABSENT))}
     # A third answer, such as "Unknown", may belong in the total.
-    answers = Counter(
+    answers: Counter[tuple[object, ...]] = Counter(
         (each.arm, (*each.labels[:at], *each.labels[at + 1 :])) for each in sightings for at in range(len(each.labels))
     )
     return [

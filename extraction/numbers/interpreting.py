@@ -75,7 +75,7 @@ def _counted(sighting: Sighting, sizes: list[Number]) -> Arm | None:
 
 def _is_fine(percent: Number) -> bool:
     """Whether it has three significant digits, so that the count is as exact as a printed mean is."""
-    return percent.value * 10**percent.decimals >= 100
+    return bool(percent.value * 10**percent.decimals >= 100)
 
 
 def _fits(count: Number | None, percent: Number, size: Number) -> bool:

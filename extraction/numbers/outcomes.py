@@ -40,7 +40,7 @@ ABOUT = stems(
     "history previous prior because due withdrew withdrawal discontinued leading requiring drug medication time onset "
     "grade cardiac cardiovascular cancer expected relief resolved missing unknown"
 )
-ABOUT_IN_WORDS = stems("not history previous prior resolved missing assumed")
+ABOUT_IN_WORDS = stems("not history previous prior resolved missing assumed because due")
 # With no other word beside it, such a scale measures pain.
 PAIN_SCALES = stems("vas nrs visual analog analogue numeric numerical rating")
 NO_CONTRAST = stems("difference significant significantly statistically change effect")
@@ -95,6 +95,7 @@ class Outcome:
             (unnamed | unasked) & QUALIFIERS
             or unasked & (ABOUT if sighting.in_table else ABOUT_IN_WORDS)
             or (sighting.in_table and self._is_only_in_caption(sighting))
+            or (not sighting.in_table and self._is_in_composite(sighting.labels[0]))
             or self._is_negated(sighting)
             or (sighting.in_table and all(any(map(str.isdigit, left_over)) for left_over in (unnamed, unasked)))
             or self._is_substituted(sighting, named)
@@ -120,6 +121,11 @@ class Outcome:
             for place, ours in self._neighbours.items()
             if place in theirs
         )
+
+    def _is_in_composite(self, clause: str) -> bool:
+        """As stroke is in "death or stroke"."""
+        asked = self._asked - GENERAL - UNITS
+        return any(len(terms(both) & asked) == 1 < len(naming(both)) for both in re.findall(r"\b\w+ or \w+", clause))
 
     def _modifiers(self, clause: str) -> Terms:
         """The two words before each of the outcome's own in a sentence, as in "no severe pain", and a verb after."""

@@ -5,7 +5,10 @@ import re
 from extraction.numbers.results import Question
 from extraction.numbers.sightings import Sighting
 
-NAMED_SO = re.compile(r"[Ss]ub(?:-?group|set)|^(?:Among|In) (?:the )?(?:those|(?:wo)?men|\w+s (?:who|aged|with))\b")
+NAMED_SO = re.compile(
+    r"[Ss]ub(?:-?group|set)|^(?:Among|In) (?:the )?(?:those|(?:wo)?men|\w+s (?:who|aged|with))\b"
+    r"|\b(?:among|in) (?:non-?)?responders|after cross(?:ing )?over|open-label (?:phase|extension)"
+)
 # In a caption or a sentence, this may also describe the whole trial.
 DESCRIBED = re.compile(
     r"\b(?:in|among|for) (?:the )?(?:those|patients|participants|subjects|children|adults) "

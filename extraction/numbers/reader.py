@@ -141,7 +141,7 @@ class Reader:
         stated, said = self.sizes.of(side), proposal.get(f"n{side + 1}")
         if not said or said.number < 1:
             return stated
-        offered = Number(said.number, 0, *said.places[:1])
+        offered = Number(said.number, 0, next(iter(said.places), None))
         if (side, offered) not in self._traced:
             self._traced[side, offered] = self.sizes.traced(side, offered)
         others = [size for size in stated if size.value != offered.value]

@@ -36,7 +36,7 @@ HAPPENED = re.compile(
     r"\b(?:mortality|death|died|surviv|rates?\b|event|adverse|side.effect|complication|infection|recurre|relapse"
     r"|remission|respon|cure|success|failure|occurrence|need|admission|readmi|withdraw|drop.?out|discontinu"
     r"|abstinen|cessation|pregnan|nausea|vomit|shiver|bleed|ha?emorrhag|fracture|stroke|infarct|thrombo|diarrh|headache|dizz"
-    r"|deliri|prurit|rash|fever|sepsis|hypo(?:tension|glyc)|[a-z]{4}itis|achiev|risk of|patients|participants)",
+    r"|deliri|prurit|rash|fever|sepsis|hypo(?:tension|glyc)|[a-z]{3,30}itis\b|achiev|risk of|patients|participants)",
     re.I,
 )
 

@@ -20,7 +20,7 @@ MEDIAN, MEAN = re.compile(r"\bmedians?\b", re.I), re.compile(r"\b(?:means?|avera
 PERCENT = re.compile(r"(?<!\d)(?<!\d )%|percent|proportion|\brates?\b|incidence|prevalence", re.I)
 ALL_PERCENT = re.compile(r"\(%\)|\b(?:are|as) percent", re.I)
 COUNT = re.compile(r"\b(?:n|no|numbers?|counts?|frequenc\w+)\b(?! ?=)", re.I)
-TRANSFORMED = re.compile(r"geometric|log\w*[- ]transformed", re.I)
+TRANSFORMED = re.compile(r"geometric|\blog\w*+[- ]transformed", re.I)
 ADJUSTED = re.compile(r"\b(?:least.squares?|LS|adjusted|marginal|estimated) ?means?\b", re.I)
 LEVEL = re.compile(r"\b(\d\d) ?% ?(?:CI|confidence)", re.I)
 

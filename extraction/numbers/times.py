@@ -19,7 +19,7 @@ TIME = re.compile(
 BEFORE = re.compile(
     r"\b(?:base ?line|basal|before(?: (?:the )?(?:treatment|intervention))?|"
     r"initial(?:ly)?|T0|(?:at|on|upon) (?:the )?(?:study )?"
-    r"(?:entry|randomi[sz]ation|enrol+ment|admission|inclusion|recruitment|presentation|start|beginning|outset)"
+    r"(?:entry|randomi[sz]ation|enrol+ment|admission|inclusion|recruitment|screening|presentation|start|beginning|outset)"
     r"|pre(?:[- ]?(?:test|treatment|intervention|op(?:erative)?|training|study|exercise))?)\b",
     re.I,
 )

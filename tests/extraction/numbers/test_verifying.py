@@ -158,3 +158,8 @@ def test_what_cannot_be_read_is_reported(document, cause):
 def test_a_result_survives_storage():
     result = ask(CONTINUOUS["times as rows"], "Pain", PAIN | {"n1": 42})
     assert Result.from_json(json.loads(json.dumps(asdict(result)))) == result
+
+
+def test_one_mean_may_be_that_of_each_group():
+    document = read_text(f"{ENROLLED}Mean ± SD pain was 2.4 ± 1.1 in each group.")
+    assert ask(document, "Pain", PAIN | {"mean2": 2.4, "sd2": 1.1}).status == "verified"
