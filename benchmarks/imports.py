@@ -1,4 +1,4 @@
-"""The measured record in docs/files.md: an import through the site, side by side with ASReview.
+"""The measured record in docs/benchmarks.md: an import through the site, side by side with ASReview.
 
 python -m benchmarks.imports [--peer PROGRAM] [--records N] [--formats csv ris xlsx] [--reviews FOLDER]
 

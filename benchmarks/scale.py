@@ -1,4 +1,4 @@
-"""Whether a large project stays quick on PostgreSQL: python -m benchmarks.scale --reviews FOLDER [--records N M]
+"""Whether a large project stays quick on PostgreSQL: python -m benchmarks.scale [--reviews FOLDER] [--records N M]
 
 For each size, the production site is started afresh, without sentence embeddings. One file is imported and screened,
 and meanwhile a neighbour imports a small one. Memory is the sum of the site's processes' peaks, read from /proc; it
@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.corpus import Corpus, corpus
+from benchmarks.corpus import Corpus, add_reviews_argument, corpus
 from benchmarks.imports import peaks
 from benchmarks.speed.watching import until
 from benchmarks.visitor import Visitor
@@ -40,7 +40,7 @@ def timed(action: Callable[[], object]) -> float:
 
 def measure(records: Corpus, small: Corpus, scratch: Path) -> dict[str, float]:
     files = records.write(scratch / "large.csv"), small.write(scratch / "small.csv")
-    with Cluster(scratch / "data", **NO_EMBEDDINGS) as site, ThreadPoolExecutor() as meanwhile:
+    with Cluster(scratch / "data", one_session=True, **NO_EMBEDDINGS) as site, ThreadPoolExecutor() as meanwhile:
         visitor, ask = Visitor(site.link), site["postgres"].query
         visitor.create_project(records.criteria)
         neighbour = copy(visitor)
@@ -89,7 +89,7 @@ def measure(records: Corpus, small: Corpus, scratch: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--reviews", type=Path, required=True, metavar="FOLDER", help="see benchmarks/corpus.py")
+    add_reviews_argument(parser)
     parser.add_argument("--records", type=int, nargs=2, default=[50_000, 500_000], metavar=("N", "M"))
     options = parser.parse_args()
     (few, many), results = sorted(options.records), []

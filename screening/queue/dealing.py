@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from screening.models import Hold, Member, Mode, Project, Record, Status, Upload
@@ -129,7 +129,8 @@ def _still_open(member: Member, entries: Iterator[Entry], mine: Collection[int])
 
 @prepared
 def _standing(ids: Collection[int]) -> QuerySet[Record, Any]:
-    """By id alone, as SQLite would otherwise walk through the project's records."""
-    records = Record.objects.filter(pk__in=ids, upload__state=Upload.State.IMPORTED)
+    """By id alone, with no join to the upload, or the database may walk through all of that one's records."""
+    state = Subquery(Upload.objects.filter(pk=OuterRef("upload")).values("state"))
+    records = Record.objects.alias(state=state).filter(pk__in=ids, state=Upload.State.IMPORTED)
     votable = records.exclude(status__in=[Status.PASSED, Status.DUPLICATE])
     return votable.values_list("pk", "decision", "status", "decision__reviewer")
