@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
-from django.db.models import FileField
+from django.db.models import FileField, QuerySet
 from django.utils import timezone
 from filelock import FileLock
 
@@ -20,6 +20,13 @@ from recallibrate.backups.format import KEY, MANIFEST, Manifest, Table, file_ent
 from screening.snapshot import snapshot
 
 logger = logging.getLogger(__name__)
+
+# By table, the states in which a row still names a file that was removed on purpose.
+SPENT = {
+    "screening_upload": ["refused"],
+    "screening_fulltext": ["refused"],
+    "screening_arrival": ["refused", "imported"],
+}
 
 
 def save(file: IO[bytes]) -> Manifest:
@@ -60,7 +67,12 @@ def _write(
 
 def _file_names(models: list[tables.Model]) -> set[str]:
     fields = [(model, each.name) for model in models for each in model._meta.fields if isinstance(each, FileField)]
-    return {name for model, field in fields for name in model._base_manager.values_list(field, flat=True) if name}
+    return {name for model, field in fields for name in _with_files(model).values_list(field, flat=True) if name}
+
+
+def _with_files(model: tables.Model) -> QuerySet[Any]:
+    rows, spent = model._base_manager.all(), SPENT.get(model._meta.db_table)
+    return rows.exclude(state__in=spent) if spent else rows
 
 
 def _pin(name: str, pinned: Path) -> bool:

@@ -168,3 +168,14 @@ def test_a_file_that_cannot_be_restored_is_refused_before_anything_changes(db, c
         target.writestr("manifest.json", json.dumps(manifest | (change or {})))
     with pytest.raises(CommandError, match=cause):
         restoring.restore(bad if change else io.BytesIO(good.getvalue()[:-100]))
+
+
+def test_a_backup_warns_of_lost_files_but_not_of_refused_ones(lead, caplog, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        lead.upload(("a.ris", ris(STUDIES[:2])), ("again.ris", ris(STUDIES[:2])))
+    kept = Upload.objects.exclude(state=Upload.State.REFUSED).get()
+    assert saving.save(io.BytesIO()).files == [kept.file.name]
+    assert "that the database names" not in caplog.text
+    kept.file.delete(save=False)
+    saving.save(io.BytesIO())
+    assert "1 files that the database names" in caplog.text
