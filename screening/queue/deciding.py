@@ -69,15 +69,18 @@ def decide(
 
 
 @transaction.atomic
-def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT) -> Decision | None:
-    """Take back the reviewer's latest decision in the stage, hand them its record, and return the decision."""
+def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT, meant: int | None = None) -> Decision | None:
+    """Take back the reviewer's latest decision in the stage, hand them its record, and return the decision.
+
+    Nothing is taken back if another was `meant`: an undo can wait in a browser while its owner carries on elsewhere.
+    """
     share_project(member.project)
     Member.objects.select_for_update().get(pk=member.pk)
     own = member.project.decisions.filter(reviewer=member.user_id, stage=stage, imported=False, bulk=None)
     if repeat := own.filter(token=token).first():
         return repeat.undoes
     last = own.not_undone().order_by("pk").last()
-    if last is None:
+    if last is None or meant not in (None, last.pk):
         return None
     kept = _lock(member, last.record_id)
     _undoing(member, last, token).save()

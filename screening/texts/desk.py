@@ -22,6 +22,7 @@ from screening.queue.cards import Card
 from screening.queue.forms import VOTES, SettleForm, UndoForm
 from screening.queue.settling import histories, standing_decisions
 from screening.records.rows import rows
+from screening.records.search import own_votes
 from screening.texts.files import text_of
 from screening.texts.order import awaiting, reading_order
 from screening.texts.plans import assessments
@@ -32,6 +33,10 @@ from screening.validation import Refused, cleaned
 class TextForm(SettleForm):
     choice = forms.ChoiceField(choices=[*VOTES, (Decision.Choice.UNRETRIEVED, "")])
     opened = forms.FloatField(required=False)  # When the page was made.
+
+
+class MeantForm(forms.Form):
+    meant = forms.IntegerField(required=False)
 
 
 @for_members
@@ -81,7 +86,7 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         history=history,
         standing=standing,
         rules=member.is_lead and not is_open and any(each != own for each in standing),
-        can_undo=project.decisions.not_undone().filter(reviewer=member.user_id, stage=Stage.TEXT).exists(),
+        last_own=own_votes(member, Stage.TEXT).order_by("pk").values_list("pk", flat=True).last(),
         sisters=Record.objects.filter(pk__in=sister_reports(project, record)).only("title"),
         latest=latest,
         busy=bool(latest and latest.state == FullText.State.WAITING),
@@ -112,8 +117,11 @@ def _file(member: Member, file: FullText, hidden: bool, view: str | None) -> dic
 @acknowledged
 @for_members
 def undo(request: HttpRequest, member: Member) -> HttpResponse:
-    undone = deciding.undo(member, stage=Stage.TEXT, **cleaned(UndoForm(request.POST)))
+    undone = deciding.undo(
+        member, stage=Stage.TEXT, **cleaned(UndoForm(request.POST)), **cleaned(MeantForm(request.GET))
+    )
     if undone is None:
+        messages.warning(request, "Nothing was taken back, as you have decided or undone something else since.")
         return redirect("texts", member.project_id)
     messages.success(request, f"Took back: {undone}.")
     return redirect("text", member.project_id, undone.record_id)

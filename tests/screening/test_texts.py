@@ -113,6 +113,24 @@ def test_an_exclusion_needs_a_reason_and_the_note_outlives_the_refusal(lead, sou
     assert text_status(record) == "unread"
 
 
+def test_an_undo_that_arrives_late_spares_a_later_decision(lead, sought):
+    first, second = (record.pk for record in sought[:2])
+
+    def undo_on(record):
+        return re.search(r'formaction="([^"]*)"', lead.get("text", record).text)[1]
+
+    judge_text(lead, first, "include")
+    late = undo_on(second)
+    judge_text(lead, second, "include")
+    page = lead.client.post(late, {"token": uuid.uuid4()}, follow=True).text
+    assert (text_status(first), text_status(second)) == ("include", "include")
+    assert "Nothing was taken back" in page
+    prompt, token = undo_on(first), uuid.uuid4()
+    for _ in range(2):
+        assert "Took back" in lead.client.post(prompt, {"token": token}, follow=True).text
+    assert (text_status(first), text_status(second)) == ("include", "unread")
+
+
 def test_not_retrieved_needs_no_second_vote_and_ends_when_the_file_comes(lead, reviewer, sought, dual):
     judge_text(lead, record := sought[0].pk, "unretrieved")
     assert text_status(record) == "unretrieved"
