@@ -18,6 +18,10 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
             assert not faults(lead)
             sign_up(lead, site.link, "Lead")
             create_project(lead)
+            go(lead, "Recall")
+            for path in ("/password/", "/join/expired/", "/projects/1/recall/"):
+                lead.goto(site.url + path)
+                assert not faults(lead), path
             go(lead, "Team")
             lead.locator("[name=invitee]").fill("Ada")
             press(lead, "Make invitation link")
