@@ -17,7 +17,9 @@ from recallibrate.backups import tables
 from recallibrate.backups.format import KEY, MANIFEST, Manifest, file_entry, table_entry
 from recallibrate.cli import CommandError
 from screening.jobs import workers
-from screening.models import User, Worker
+from screening.jobs.kinds import KINDS
+from screening.jobs.requests import ACTIVE
+from screening.models import Job, User, Worker
 
 NOT_A_BACKUP = "that is not a whole backup of a site. A project's archive is imported on the Projects page instead"
 
@@ -38,9 +40,17 @@ def restore(file: IO[bytes]) -> Manifest:
     except (BadZipFile, EOFError, zlib.error):
         raise CommandError("that file is no backup, or was damaged or cut short") from None
     workers.living().update(ending=Worker.Ending.STOPPED)
+    _hold_llm_jobs()
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")
     return manifest
+
+
+def _hold_llm_jobs() -> None:
+    """The site that was backed up may have gone on with them, and be paying for them still."""
+    cause = "The site was restored from a backup, and sends nothing to an LLM until someone asks again."
+    sending = Job.objects.filter(ACTIVE, kind__in=[name for name, kind in KINDS.items() if kind.queue == "llm"])
+    sending.update(wanted=False, claim=None, sent_at=None, error=cause)
 
 
 def _manifest(backup: ZipFile) -> Manifest:

@@ -17,6 +17,7 @@ from filelock import FileLock
 from recallibrate import schema
 from recallibrate.backups import tables
 from recallibrate.backups.format import KEY, MANIFEST, Manifest, Table, file_entry, table_entry
+from recallibrate.cli import CommandError
 from screening.snapshot import snapshot
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,8 @@ def save(file: IO[bytes]) -> Manifest:
         while True:
             with snapshot():
                 names = _file_names(models)
+                if names and not Path(settings.MEDIA_ROOT).is_dir():  # Nor would its secret key be the site's.
+                    raise CommandError(f"the site's uploads are not in {settings.DATA}; name its folder with --data")
                 gone = {name for name in names if not _pin(name, pinned)}
                 # A file that has only just been removed is not in the next snapshot either.
                 if gone <= absent:

@@ -179,3 +179,18 @@ def test_a_backup_warns_of_lost_files_but_not_of_refused_ones(lead, caplog, djan
     kept.file.delete(save=False)
     saving.save(io.BytesIO())
     assert "1 files that the database names" in caplog.text
+
+
+def test_a_backup_of_the_wrong_data_folder_is_refused(lead, settings, tmp_path):
+    lead.upload(("a.ris", ris(STUDIES[:2])))
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    with pytest.raises(CommandError, match="name its folder"):
+        saving.save(io.BytesIO())
+
+
+def test_a_restored_site_sends_nothing_to_an_llm_unasked(old, tmp_path):
+    with closing(sqlite3.connect(old / "recallibrate.sqlite3")) as database, database:
+        database.execute("UPDATE screening_job SET wanted = true")
+    command("restore", "-", "--data", tmp_path / "new", input=command("backup", "-", "--data", old))
+    jobs = query(tmp_path / "new/recallibrate.sqlite3", "SELECT kind, wanted, error LIKE '%backup%' FROM screening_job")
+    assert {job for job in jobs if job[0] in ("llm", "refit")} == {("llm", False, True), ("refit", True, False)}
