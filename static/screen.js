@@ -111,6 +111,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+byId("discard").addEventListener("click", () => {
+  if (outbox.messages.length) outbox.remove(outbox.messages[0]);
+  warn(outbox, null);
+});
+
 keysOn.checked = !localStorage.getItem("keys-off");
 keysOn.addEventListener("change", () => localStorage.setItem("keys-off", keysOn.checked ? "" : "1"));
 addEventListener("beforeunload", (event) => !alarm.hidden && outbox.messages.length && event.preventDefault());

@@ -73,6 +73,16 @@ def test_a_decision_survives_an_expired_sign_in(page):
     assert decided(page) == [("include", "", "")]
 
 
+def test_a_decision_on_a_record_that_is_gone_can_be_discarded_to_save_the_rest(page):
+    card(page).evaluate("card => card.dataset.record = 999999")
+    page.keyboard.press("i")
+    page.keyboard.press("e")
+    expect(page.locator("#unsaved")).to_contain_text("2 decisions not saved yet")
+    press(page, "Discard that decision")
+    expect_read(page, 1)
+    assert decided(page) == [("exclude", "", "")]
+
+
 def test_a_decision_whose_answer_is_lost_counts_once(page):
     page.route("**/decide/", lambda route: (route.fetch(), route.abort()), times=1)
     page.locator("#note").evaluate(r"note => note.value = 'Pasted\0 from a PDF'")
