@@ -8,6 +8,7 @@ from screening.duplicates.groups import regroup
 from screening.jobs.requests import records_changed, request_job
 from screening.models import Job, Member, Pair, Project, Upload
 from screening.projects.changes import log
+from screening.projects.locks import lock_project
 from screening.recall.finishing import reopen
 
 
@@ -24,6 +25,7 @@ def shown_pairs(project: Project, state: str) -> QuerySet[Pair]:
 @transaction.atomic
 def judge(member: Member, records: tuple[int, int], *, same: bool) -> None:
     project, (first, second) = member.project, sorted(records)
+    lock_project(project)
     state = Pair.State.MERGED if same else Pair.State.APART
     was = project.pairs.filter(first=first, second=second).values_list("state", flat=True).first()
     project.pairs.update_or_create(first_id=first, second_id=second, defaults={"state": state, "judge": member.user})
