@@ -17,7 +17,7 @@ from screening.queue.head import stored_head
 
 HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
-AWAY = timedelta(minutes=5)  # The last records that are needed wait no longer for someone who has gone quiet.
+AWAY = timedelta(minutes=5)  # A draw, or the last records needed, wait no longer for someone who has gone quiet.
 RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
 LOOKAHEAD = 16
 
@@ -41,7 +41,8 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     }
     cutoff = now  # Other people's holds count if they last beyond this.
     taken = set(_held_by_others(project, member.user_id, cutoff))
-    if not any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.items()):
+    others_left = any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.items())
+    if not others_left or any(pk in head and head[pk].lane == "random" for pk in taken):
         cutoff += HOLD - AWAY
         taken = set(_held_by_others(project, member.user_id, cutoff))
     # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.

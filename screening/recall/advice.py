@@ -59,5 +59,5 @@ def _sample_to_read(check: Check) -> str:
         return "A lead has yet to complete the random sample that the threshold needs."
     return (
         f"Settle the random sample, which has {counted(left, 'record')} to go and is mixed into the queue. "
-        "A record left on a reviewer's screen returns to the queue within 30 minutes."
+        "A record left on a reviewer's screen returns to the queue after five minutes."
     )

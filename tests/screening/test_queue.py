@@ -102,6 +102,14 @@ def test_only_the_last_records_are_taken_from_someone_who_has_gone_quiet(lead, r
     assert hand_after(6) == held
 
 
+def test_a_random_draw_does_not_wait_for_someone_who_has_gone_quiet(lead, reviewer, records):
+    lead.post("order-sample", size=len(records))
+    work()
+    held = lead.hand()
+    Hold.objects.update(until=timezone.now() + HOLD - timedelta(minutes=6))
+    assert reviewer.hand() == held
+
+
 def test_only_a_lead_settles_a_conflict(lead, reviewer, records):
     record, third = records[0].pk, lead.colleague("Third")
     reviewer.decide(record, "include")
