@@ -118,6 +118,9 @@ def _rivals(other: Candidate, chosen: Candidate, seconded: bool) -> bool:
     sizes = zip(other.pair.sizes, chosen.pair.sizes, strict=True)
     recounted = any(theirs and ours and theirs != ours for theirs, ours in sizes)
     differs = recounted or not leads(other.values) or conflict(other.values, chosen.values)
+    exchanged = [*leads(other.values).values()] == [*leads(chosen.values).values()][::-1]
+    if differs and exchanged and not other.pair.doubt and other.fit >= chosen.fit - ALIKE:
+        return True
     # A second reader's final value stands against a change.
     depth = 2 if seconded else 1
     if other.timeliness[:depth] < chosen.timeliness[:depth] or not differs:

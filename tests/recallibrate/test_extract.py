@@ -55,7 +55,7 @@ def test_json_has_places(run):
 
 def test_an_unreadable_article_spoils_only_its_own_row(run):
     found = rows(run(questions=f"{QUESTIONS}=c,lost.pdf,A,B,Pain\n"))
-    assert [row["status"] for row in found] == ["verified", "verified", "missing"]
+    assert [row["status"] for row in found] == ["check", "verified", "missing"]  # The first is in a sentence.
     assert (found[2]["id"], found[2]["reason"]) == ("'=c", "lost.pdf: No such file or directory.")
 
 

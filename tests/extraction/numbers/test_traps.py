@@ -115,3 +115,8 @@ def test_a_size_from_a_note_or_a_sum_has_its_source():
 )
 def test_a_name_suggests_its_type(outcome, kind):
     assert infer_type(outcome) == kind
+
+
+def test_a_table_that_gives_a_sentences_numbers_to_the_other_arms_is_a_rival():
+    document = table(ARMS, "Pain | 3.6 (1.4) | 2.4 (1.1)", note=SD, text=f"{ENROLLED}At 6 months, mean {SAID}")
+    assert ask(document, "Pain at 6 months", PAIN).status == "check"
