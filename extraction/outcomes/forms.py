@@ -57,6 +57,10 @@ class ItemForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Item
         fields = ["label", "options", "hidden"]
+        widgets = {
+            "label": forms.TextInput({"placeholder": "A new name"}),
+            "options": forms.TextInput({"placeholder": "Options, or any text"}),
+        }
 
 
 def item_forms(kind: Item.Kind) -> Any:
