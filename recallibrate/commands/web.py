@@ -10,9 +10,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--processes",
         type=int,
-        default=min(max(os.cpu_count() or 1, 2), 4),
+        default=min(2 * (os.cpu_count() or 1), 8),
         metavar="N",
-        help="default: one for each core, from 2 to 4",
+        help="default: two for each core, up to 8",
     )
 
 
