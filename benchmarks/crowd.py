@@ -81,7 +81,8 @@ def main() -> None:
 
     waits, errors = [wait for each in shifts for wait in each.waits], Counter(e for each in shifts for e in each.errors)
     votes = Counter(record for each in shifts for record in each.records)
-    too_often = sum(count > 1 + options.dual for count in votes.values())
+    second_looks = {record for reviewer in team for record in reviewer.second_looks}
+    too_often = sum(count > 1 + (options.dual or record in second_looks) for record, count in votes.items())
     for error, count in errors.items():
         print(f"{count} × {error}")
     print(

@@ -23,6 +23,7 @@ class Visitor:
         email = f"{name.lower().replace(' ', '.')}@example.org"
         self.post(link, name=name, email=email, password1=PASSWORD, password2=PASSWORD)
         self.hand: list[str] = []
+        self.second_looks: set[str] = set()
 
     def post(self, path: str, files: object = None, **data: object) -> httpx2.Response:
         token = next(cookie.value for cookie in self.http.cookies.jar if cookie.name.startswith("csrf"))
@@ -53,7 +54,7 @@ class Visitor:
         eventually(lambda: "in this project" in self.page("import/"), 3600)
 
     def sit_down(self) -> None:
-        self.hand = eventually(lambda: _cards(self.page("screen/")), 3600)
+        self.hand = eventually(lambda: self._cards(self.page("screen/")), 3600)
 
     def decide(self, choice: str) -> float:
         """Decides on the top card. Returns the seconds until the decision is saved and the next card has arrived."""
@@ -64,7 +65,7 @@ class Visitor:
         )
         seconds = time.perf_counter() - began
         gone = json.loads(answer.headers.get("HX-Trigger", "{}")).get("gone", {}).get("records", [])
-        self.hand = [each for each in rest if int(each) not in gone] + _cards(answer.text)
+        self.hand = [each for each in rest if int(each) not in gone] + self._cards(answer.text)
         return seconds
 
     def start_run(self) -> None:
@@ -83,6 +84,7 @@ class Visitor:
     def export(self) -> list[dict[str, str]]:
         return list(csv.DictReader(io.StringIO(self.page("records/export.csv").lstrip("\ufeff"), newline="")))
 
-
-def _cards(html: str) -> list[str]:
-    return re.findall(r'data-record="(\d+)"', html)
+    def _cards(self, html: str) -> list[str]:
+        cards = re.findall(r'data-record="(\d+)"(.*?)</p>', html, re.DOTALL)
+        self.second_looks |= {record for record, why in cards if "badge second_look" in why}
+        return [record for record, _ in cards]

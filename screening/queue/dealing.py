@@ -19,7 +19,7 @@ HAND = 2  # The card on screen and the one behind it.
 HOLD = timedelta(minutes=30)
 AWAY = timedelta(minutes=5)  # A draw, or the last records needed, wait no longer for someone who has gone quiet.
 RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
-LOOKAHEAD = 16
+LOOKAHEAD, FURTHEST_LOOK = 16, 128
 
 
 @dataclass(frozen=True)
@@ -35,25 +35,25 @@ def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] 
     head = stored_head(project)
     holds = sorted(_own_holds(project, member.user_id), key=lambda hold: -hold.pk if hold.returned else hold.pk)
     mine = {
-        hold.record_id: head.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
+        hold.record_id: head.entries.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
         for hold in holds
         if hold.until > now or hold.record_id in hand
     }
     cutoff = now  # Other people's holds count if they last beyond this.
     taken = set(_held_by_others(project, member.user_id, cutoff))
-    others_left = any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.items())
-    if not others_left or any(pk in head and head[pk].lane == "random" for pk in taken):
+    others_left = any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.entries.items())
+    if not others_left or any(pk in head.entries and head.entries[pk].lane == "random" for pk in taken):
         cutoff += HOLD - AWAY
         taken = set(_held_by_others(project, member.user_id, cutoff))
     # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
     candidates = {record: mine[record] for record in hand if record in mine} | mine
     if project.mode == Mode.DUAL:
         candidates |= {entry.record: entry for entry in _second_votes(member, but={*taken, *mine, *unsent})}
-    queued = (entry for pk, entry in head.items() if pk not in candidates and pk not in taken)
+    queued = (entry for entry in head.queue(project) if entry.record not in candidates and entry.record not in taken)
     offered = chain(candidates.values(), [] if project.second_votes_only else queued)
 
     kept, new = set[int](), list[Entry]()
-    for entry in _still_open(member, (entry for entry in offered if entry.record not in unsent), mine):
+    for entry in _still_open(member, (entry for entry in offered if entry.record not in unsent), mine, head.spent):
         if entry.record in hand and entry.record in mine:
             kept.add(entry.record)
         elif len(kept) + len(new) >= HAND:
@@ -116,7 +116,7 @@ def _first_votes(project: Project, not_by: int, but: Collection[int]) -> QuerySe
     return firsts.values_list("pk", "decision", "decision__entry")[:HAND]
 
 
-def _still_open(member: Member, entries: Iterator[Entry], mine: Collection[int]) -> Iterator[Entry]:
+def _still_open(member: Member, entries: Iterator[Entry], mine: Collection[int], spent: set[int]) -> Iterator[Entry]:
     """The head is as old as the last refit, so people may have decided some of it since."""
     size = LOOKAHEAD
     while chunk := list(islice(entries, size)):
@@ -124,8 +124,10 @@ def _still_open(member: Member, entries: Iterator[Entry], mine: Collection[int])
         current = {(pk, decision) for pk, decision, _, _ in rows}
         # A card in the hand stays there when someone else casts the first of two votes on it.
         half = {pk for pk, _, status, by in rows if pk in mine and status == Status.PENDING and by != member.user_id}
-        yield from (entry for entry in chunk if (entry.record, entry.after) in current or entry.record in half)
-        size *= 4
+        still_open = [entry for entry in chunk if (entry.record, entry.after) in current or entry.record in half]
+        spent |= {entry.record for entry in chunk if entry not in still_open and entry.record not in mine}
+        yield from still_open
+        size = min(4 * size, FURTHEST_LOOK)
 
 
 @prepared

@@ -1,35 +1,51 @@
 """The first entries of the queue, which each refit stores."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 from django.db.models import Count, QuerySet
 
 from calibration.fit import Fit, Lane
 from screening.models import Mode, Project, Record, Status, StoredFit
 from screening.prepared import prepared
 from screening.queue.entries import SECOND_LOOK, Entry, entries_at
+from screening.scoring.fits import latest_fit
 
 LENGTH = 300
-PER_MEMBER = 20  # Enough for a large team to screen on through a slow refit.
 
 
-def head_of(project: Project, fit: Fit) -> list[Entry]:
+def head_of(fit: Fit) -> list[Entry]:
     """Second looks come when the reading that the target needs is done: by then the model has most to say."""
-    length = max(LENGTH, PER_MEMBER * project.members.count())
-    first = fit.queue[:length]
+    first = fit.queue[:LENGTH]
     needed = 0 if fit.evidence.can_finish else int((fit.lane[first] != Lane.REST).sum())
     entries = entries_at(fit, first)
-    if needed < length:
+    if needed < LENGTH:
         entries[needed:needed] = second_looks(fit)
     return entries
 
 
-def stored_head(project: Project) -> Mapping[int, Entry]:
-    """By record, in order."""
-    return next((_head(project.pk, stamp) for stamp, _ in _summary(project)), {})
+@dataclass(frozen=True)
+class Head:
+    """As this process knows it, until the next refit."""
+
+    entries: Mapping[int, Entry]  # By record, in order.
+    spent: set[int] = field(default_factory=set)  # Records found to be decided since, which need no further check.
+
+    def queue(self, project: Project) -> Iterator[Entry]:
+        """It goes on into the fit, for a team that gets through the head before the next refit ends."""
+        yield from (entry for record, entry in self.entries.items() if record not in self.spent)
+        if len(self.entries) >= LENGTH and (fit := latest_fit(project)):
+            rest = fit.queue[~np.isin(fit.review.ids[fit.queue], [*self.entries, *self.spent.copy()])]
+            for start in range(0, len(rest), LENGTH):
+                yield from entries_at(fit, rest[start : start + LENGTH])
+
+
+def stored_head(project: Project) -> Head:
+    return next((_head(project.pk, stamp) for stamp, _ in _summary(project)), Head({}))
 
 
 def can_finish(project: Project) -> bool:
@@ -42,8 +58,8 @@ def _summary(project: Project) -> QuerySet[StoredFit, tuple[UUID, bool]]:
 
 
 @lru_cache(maxsize=32)
-def _head(project: int, stamp: UUID) -> Mapping[int, Entry]:
-    return {entry[0]: Entry(*entry) for head in _entries(project) for entry in head}
+def _head(project: int, stamp: UUID) -> Head:
+    return Head({entry[0]: Entry(*entry) for head in _entries(project) for entry in head})
 
 
 @prepared

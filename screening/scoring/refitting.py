@@ -46,7 +46,7 @@ def refit_project(claim: Claim) -> None:
         fitted_at=timezone.now(),
         embedded=records.embedded,
         can_finish=fit.evidence.supports and fit.evidence.waiting <= fit.review.unsettled.sum(),
-        head=head_of(project, fit),
+        head=head_of(fit),
         data=storage.to_bytes(fit),
     )
     with transaction.atomic():

@@ -110,6 +110,16 @@ def test_a_random_draw_does_not_wait_for_someone_who_has_gone_quiet(lead, review
     assert reviewer.hand() == held
 
 
+def test_cards_keep_coming_when_the_refit_is_late(lead, few, monkeypatch):
+    monkeypatch.setattr("screening.queue.head.LENGTH", 4)
+    lead.decide(few[0], "include")
+    queue, served = lead.fit.review.ids[lead.fit.queue].tolist(), []
+    while hand := lead.hand():
+        served.append(hand[0])
+        lead.decide(hand[0], "exclude")
+    assert sorted(served) == sorted(queue)
+
+
 def test_only_a_lead_settles_a_conflict(lead, reviewer, records):
     record, third = records[0].pk, lead.colleague("Third")
     reviewer.decide(record, "include")
