@@ -17,6 +17,7 @@ from recallibrate.commands.convert import written
 from screening.references.reference import Reference
 
 VOCABULARY = 200_000
+LONGEST = 30_000  # Characters. A few real abstracts are whole papers, and ASReview refuses a file with longer mixtures.
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 
 
@@ -87,4 +88,4 @@ def _mixed(texts: list[list[str]], count: int, chance: np.random.Generator, leas
     """New texts as long as the real ones, of pieces drawn from them all."""
     pieces = np.array([piece for text in texts for piece in text], object)
     lengths = chance.choice([max(len(text), least) for text in texts], count)
-    return [" ".join(pieces[chance.integers(len(pieces), size=length)]) for length in lengths]
+    return [" ".join(pieces[chance.integers(len(pieces), size=length)])[:LONGEST] for length in lengths]
