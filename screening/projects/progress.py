@@ -1,5 +1,6 @@
 """How far a project has come."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass
 from statistics import median
@@ -12,6 +13,7 @@ from screening.prepared import first, prepared
 
 ASSUMED_SECONDS = 30.0
 TIMED_DECISIONS_NEEDED = 20
+SLOW_TO_COUNT = 1_000
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,24 @@ class Tally:
         return self.total - self.read - self.passed - self.unretrieved
 
 
+_recent: dict[int, tuple[float, Tally]] = {}
+
+
 def tally(project: Project) -> Tally:
     counts = Counter[str]()
     for _, status, count in _counts(project):
         counts[status] += count
     return Tally(sum(_sizes(project)) - counts[Status.DUPLICATE], **counts)
+
+
+def recent_tally(project: Project) -> Tally:
+    """Up to a second old once counting is slow, so that a large team does not count everything with every vote."""
+    made, counts = _recent.get(project.pk, (0.0, None))
+    if counts is None or time.monotonic() > made + 1:
+        counts = tally(project)
+        if counts.read + counts.duplicate >= SLOW_TO_COUNT:
+            _recent[project.pk] = time.monotonic(), counts
+    return counts
 
 
 @prepared

@@ -51,5 +51,8 @@ def statuses_seen_as(member: Member, stage: str, wanted: Collection[str]) -> lis
 
 
 def seen_tally(member: Member, stage: str = Stage.ABSTRACT) -> Tally:
-    counts = (text_tally if stage == Stage.TEXT else tally)(member.project)
+    return as_seen(member, stage, (text_tally if stage == Stage.TEXT else tally)(member.project))
+
+
+def as_seen(member: Member, stage: str, counts: Tally) -> Tally:
     return replace(counts, pending=counts.unsettled, maybe=0, conflict=0) if is_blind(member, stage) else counts

@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from screening.jobs.requests import unfinished
-from screening.models import Job, Member, Record
+from screening.models import Job, Member, Record, Stage
 from screening.projects.access import for_members, page
-from screening.projects.progress import standing_finish
+from screening.projects.progress import recent_tally, standing_finish, tally
 from screening.queue import deciding
-from screening.queue.blinding import seen_tally
+from screening.queue.blinding import as_seen
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
 from screening.queue.forms import DecisionForm, HandForm, UndoForm
@@ -68,7 +68,7 @@ def _answer(request: HttpRequest, member: Member, template: str, shown: list[Car
     project = member.project
     context |= {
         "cards": shown,
-        "tally": seen_tally(member),
+        "tally": as_seen(member, Stage.ABSTRACT, (recent_tally if shown else tally)(project)),
         "can_finish": can_finish(project),
     }
     if not shown:  # The hand may be about to run out, and the page must say why.

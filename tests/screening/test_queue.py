@@ -1,4 +1,5 @@
 import re
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -118,6 +119,15 @@ def test_cards_keep_coming_when_the_refit_is_late(lead, few, monkeypatch):
         served.append(hand[0])
         lead.decide(hand[0], "exclude")
     assert sorted(served) == sorted(queue)
+
+
+def test_a_large_projects_progress_lags_by_a_second_at_most(lead, few, monkeypatch):
+    monkeypatch.setattr("screening.projects.progress.SLOW_TO_COUNT", 1)
+    monkeypatch.setattr("screening.projects.progress._recent", {})
+    for record in few[:2]:
+        lead.decide(record, "exclude")
+    time.sleep(1.01)
+    assert "<b>3</b> of 12" in lead.decide(few[2], "exclude").text
 
 
 def test_only_a_lead_settles_a_conflict(lead, reviewer, records):
