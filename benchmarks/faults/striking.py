@@ -41,6 +41,7 @@ def in_mid_work(
             importing.keep_going()
             if not all(each.under_way() for each in work):
                 return False
+            importing.look()  # Showing the upload's notice is a write, and a stopped worker may hold SQLite's lock.
             with frozen(rig.workers()):
                 importing.look()
                 if not all(proof := [each.under_way() for each in work]):
