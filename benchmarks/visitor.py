@@ -16,6 +16,8 @@ PASSWORD = "quiet-river-42"
 
 
 class Visitor:
+    second_looks = frozenset[str]()
+
     def __init__(self, link: str, name: str = "Lead") -> None:
         """Creates an account through an invitation, or the link that the site printed."""
         self.http = httpx2.Client(base_url=httpx2.URL(link).join("/"), timeout=600, trust_env=False)
@@ -23,7 +25,6 @@ class Visitor:
         email = f"{name.lower().replace(' ', '.')}@example.org"
         self.post(link, name=name, email=email, password1=PASSWORD, password2=PASSWORD)
         self.hand: list[str] = []
-        self.second_looks: set[str] = set()
 
     def post(self, path: str, files: object = None, **data: object) -> httpx2.Response:
         token = next(cookie.value for cookie in self.http.cookies.jar if cookie.name.startswith("csrf"))
