@@ -1,8 +1,10 @@
 """Where uploaded files are kept."""
 
+import hashlib
 from contextlib import suppress
 from typing import Any
 
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
 
@@ -17,3 +19,11 @@ class WholeFiles(FileSystemStorage):
             with suppress(OSError):
                 self.delete(free)
             raise
+
+
+def digest_of(file: "File[bytes]") -> str:
+    """By which a file that was sent before is known."""
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()

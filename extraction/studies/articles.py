@@ -1,6 +1,5 @@
 """Adding trials and documents directly."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from screening.documents.limits import MAX_BYTES
 from screening.jobs.requests import request_job
 from screening.models import Job, Member
 from screening.projects.changes import log
+from screening.storage import digest_of
 from screening.validation import Refused
 
 
@@ -63,12 +63,10 @@ def _stored(member: Member, file: "File[bytes]", others: QuerySet[Article]) -> A
     name = (file.name or "")[:255]
     if file.size > MAX_BYTES:
         raise Refused(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    if twin := others.defer("content").filter(digest=digest.hexdigest(), cause="").first():
+    digest = digest_of(file)
+    if twin := others.defer("content").filter(digest=digest, cause="").first():
         raise Refused(f"{name} is the same as {twin}, which is here already.")
-    article = Article(project=member.project, uploader=member.user, name=name, digest=digest.hexdigest())
+    article = Article(project=member.project, uploader=member.user, name=name, digest=digest)
     article.file.save(name, file, save=False)  # Outside a transaction, as a large file takes a while.
     return article
 

@@ -1,6 +1,5 @@
 """Taking full texts in, and keeping each with its record."""
 
-import hashlib
 from collections.abc import Collection
 
 from django.core.files import File
@@ -13,6 +12,7 @@ from screening.models import Decision, FullText, Job, Member, Project, Record
 from screening.projects.changes import log
 from screening.queue.deciding import withdraw
 from screening.queue.settling import KEPT
+from screening.storage import digest_of
 from screening.validation import Refused
 
 
@@ -39,14 +39,12 @@ def receive(member: Member, file: "File[bytes]", record: int | None = None) -> F
     project, name = member.project, (file.name or "")[:255]
     if file.size > MAX_BYTES:
         raise Refused(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    twins = project.texts.defer("content").filter(digest=digest.hexdigest()).exclude(state=FullText.State.REFUSED)
+    digest = digest_of(file)
+    twins = project.texts.defer("content").filter(digest=digest).exclude(state=FullText.State.REFUSED)
     # Two records may share a file, such as a book of abstracts.
     if twin := (twins.filter(record=record) if record else twins).first():
         raise Refused(f"{name} is the same file as {twin}, which is here already.")
-    text = FullText(project=project, uploader=member.user, name=name, digest=digest.hexdigest(), record_id=record)
+    text = FullText(project=project, uploader=member.user, name=name, digest=digest, record_id=record)
     text.match = FullText.Match.PERSON if record else ""
     text.file.save(name, file, save=False)  # Outside the transaction, as a large file takes a while.
     with transaction.atomic():

@@ -1,6 +1,5 @@
 """Taking a file in, and taking it back."""
 
-import hashlib
 from datetime import date
 
 from django.core.files import File
@@ -12,6 +11,7 @@ from screening.jobs.requests import records_changed, request_job
 from screening.models import Job, Member, Pair, Upload
 from screening.projects.changes import log
 from screening.recall.finishing import reopen
+from screening.storage import digest_of
 from screening.validation import Refused
 
 BATCH = 500
@@ -20,10 +20,8 @@ BATCH = 500
 def receive(
     member: Member, file: "File[bytes]", source: str = "", searched_on: date | None = None, earlier: bool = False
 ) -> Upload:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    upload = Upload(project=member.project, uploader=member.user, name=file.name or "", digest=digest.hexdigest())
+    digest = digest_of(file)
+    upload = Upload(project=member.project, uploader=member.user, name=file.name or "", digest=digest)
     upload.source, upload.searched_on, upload.earlier = source, searched_on, earlier
     upload.file.save(upload.name, file, save=False)  # Outside the transaction, as a large file takes a while.
     with transaction.atomic():
