@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from calibration.error_model import NAMES
 from calibration.fit import Fit, Lane, Rating
 from calibration.review import Ints
@@ -72,10 +70,6 @@ def entries_at(fit: Fit, places: Ints) -> list[Entry]:
     columns = review.ids, fit.lane, fit.ai_includes, fit.probability, fit.rating, review.unscorable
     agents = review.agents_include, review.agents_rating
     return list(map(_entry, *(column[places].tolist() for column in (*columns, *agents))))
-
-
-def entry_at(fit: Fit, at: int) -> Entry:
-    return entries_at(fit, np.array([at]))[0]
 
 
 def _entry(
