@@ -19,6 +19,7 @@ import numpy as np
 from benchmarks.corpus import Corpus, add_reviews_argument, corpus
 from benchmarks.imports import peaks
 from benchmarks.speed.watching import until
+from benchmarks.timing import milliseconds, p95
 from benchmarks.visitor import Visitor
 from tests.cluster import Cluster
 from tests.site import NO_EMBEDDINGS
@@ -33,9 +34,7 @@ PAGES = ("", "recall/", "recall/preview/?target=90", "records/", "records/?q=ran
 
 
 def timed(action: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    action()
-    return time.perf_counter() - began
+    return milliseconds(action) / 1000
 
 
 def measure(records: Corpus, small: Corpus, scratch: Path) -> dict[str, float]:
@@ -78,7 +77,7 @@ def measure(records: Corpus, small: Corpus, scratch: Path) -> dict[str, float]:
             waits.append(decide())
             time.sleep(PAUSE_SECONDS)
         refitted()
-        figures["deciding p95, ms"] = 1000 * np.percentile(waits, 95)
+        figures["deciding p95, ms"] = 1000 * p95(waits)
         figures["refit, s"] = np.median([timed(lambda: (decide(), refitted())) for _ in range(REFITS)])
         for path in PAGES:
             times = [timed(lambda at=path: visitor.http.get(visitor.project + at).raise_for_status()) for _ in range(5)]
