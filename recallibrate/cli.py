@@ -31,6 +31,7 @@ class CommandError(Exception):
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     parser = argparse.ArgumentParser(prog="recallibrate", description="Screen studies to a recall target.")
+    parser.add_argument("--version", action="version", version=_version() if "--version" in sys.argv else "")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
@@ -38,12 +39,21 @@ def main() -> None:
             command = import_module(f"recallibrate.commands.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    options = parser.parse_args()
+    options = parser.parse_args(sys.argv[1:] or ["--help"])
     try:
         options.run(options)
     except BrokenPipeError:
         sys.exit(1)
-    except (CommandError, OSError) as error:
+    except CommandError as error:
         sys.exit(f"recallibrate {options.command}: {error}")
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        sys.exit(f"recallibrate {options.command}: {cause}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"Recallibrate {version('recallibrate')}"

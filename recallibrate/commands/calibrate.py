@@ -16,6 +16,7 @@ from calibration.split import FEWEST, Assessment, SplitReport, three_way
 from calibration.validation import Confusion
 from recallibrate.cli import CommandError
 from recallibrate.commands.checks import check_figures, check_outputs, check_target, checked_table
+from recallibrate.commands.printing import Cell, aligned
 from screening.references.formulas import guarded
 from screening.references.tables import Table
 
@@ -60,7 +61,22 @@ def _read(options: argparse.Namespace) -> tuple[Table, Floats, Floats]:
             raise CommandError(f'{options.file}: Column "{name}" is blank in every row.')
     if np.any(abs(score) > 1e100):
         raise CommandError(f'{options.file}: Column "{options.score}" has a number too large to be a score.')
+    rest = score[np.isnan(label)]
+    # Both, as a sample with extra includes does no harm, and a backward score alone lifts the excludes.
+    if _higher(score[~np.isnan(label)], rest) and _higher(score[label == 0], rest):
+        raise CommandError(
+            f"{options.file}: The labelled rows score far higher than the rest, so they are no random sample, "
+            "and a threshold from them would lose includes. Label rows drawn at random, and leave the others blank."
+        )
     return table, score, label
+
+
+def _higher(sample: Floats, rest: Floats) -> bool:
+    """Mann and Whitney's test, one-sided, at 1 in 4,000. Ties only make it more cautious."""
+    sample, rest = sample[~np.isnan(sample)], np.sort(rest[~np.isnan(rest)])
+    wins = (rest.searchsorted(sample, "left") + rest.searchsorted(sample, "right")).sum() / 2
+    pairs = len(sample) * len(rest)
+    return bool(wins - pairs / 2 > 3.5 * np.sqrt(pairs * (len(sample) + len(rest) + 1) / 12))
 
 
 def _notes(selection: Selection, score: Floats, label: Floats, target: float) -> Iterator[str]:
@@ -90,14 +106,11 @@ def _summary(selection: Selection, target: float) -> Iterator[str]:
             f"of inclusion ({selection.calibrator.kind} calibration, {selection.includes:,} includes)."
         )
     yield ""
-    yield _row("", "Lowest score", "Unlabelled kept", "Sample recall", "Sample precision")
-    for name, cut in (
-        ("95% margin", selection.with_margin),
-        ("No margin", selection.plain),
-        ("Raw 0.5", selection.raw),
-    ):
-        if cut:
-            yield _row(name, f"{cut.score:g}", cut.kept, cut.sample.recall, cut.sample.precision)
+    cuts = {"95% margin": selection.with_margin, "No margin": selection.plain, "Raw 0.5": selection.raw}
+    yield from aligned(
+        ("", "Lowest score", "Unlabelled kept", "Sample recall", "Sample precision"),
+        *((name, f"{c.score:g}", c.kept, c.sample.recall, c.sample.precision) for name, c in cuts.items() if c),
+    )
 
 
 def _split_summary(split: SplitReport | None) -> Iterator[str]:
@@ -109,15 +122,12 @@ def _split_summary(split: SplitReport | None) -> Iterator[str]:
     )
     sides = {name: _figures(side) for name, side in (("Calibrated", split.after), ("Raw score", split.before)) if side}
     names = {"tp": "Includes kept", "fn": "Includes missed", "tn": "Excludes dropped", "ece": "ECE"}
-    yield _row("", *sides)
-    for key in sides["Calibrated"]:
-        if key != "fp":  # The same count as the extra full texts.
-            yield _row(names.get(key, key.replace("_", " ").capitalize()), *(side[key] for side in sides.values()))
-
-
-def _row(name: str, *cells: str | float | None) -> str:
-    texts = ("–" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    return name.ljust(16) + "".join(text.rjust(18) for text in texts)
+    rows: list[list[Cell]] = [
+        [names.get(key, key.replace("_", " ").capitalize()), *(side[key] for side in sides.values())]
+        for key in sides["Calibrated"]
+        if key != "fp"  # The same count as the extra full texts.
+    ]
+    yield from aligned(("", *sides), *rows)
 
 
 def _counts(matrix: Confusion) -> dict[str, float | None]:

@@ -18,7 +18,8 @@ def check_target(target: float) -> None:
 def check_outputs(inputs: Iterable[Path], *outputs: Path | None) -> None:
     used = {path.resolve() for path in inputs}
     for path in filter(None, outputs):
-        if path.resolve() in used:
+        # Where letter case does not count, two names may be one file.
+        if path.resolve() in used or (path.exists() and any(path.samefile(each) for each in used if each.exists())):
             raise CommandError(f"{path} would be overwritten. Choose another name.")
         if not path.parent.is_dir():
             raise CommandError(f"There is no folder {path.parent} for {path.name}.")

@@ -14,6 +14,7 @@ from calibration.error_model import NAMES
 from calibration.optimism import Validation
 from recallibrate.cli import CommandError
 from recallibrate.commands.checks import check_figures, check_outputs, checked_table
+from recallibrate.commands.printing import Cell, aligned
 from screening.references.errors import Unreadable
 from screening.references.names import simplified
 from screening.references.tables import Table
@@ -86,43 +87,50 @@ def _ratings(table: Table, column: str) -> Iterator[int | None]:
 def _by_rating(result: Report) -> Iterator[str]:
     yield f"The AI and people disagree on {result.errors:,} of {result.n:,} records."
     yield ""
-    yield _row("Rating", "Records", "Of records", "Errors", "Of errors", "P(error)", "95% interval")
+    errors: list[tuple[Cell, ...]] = [
+        ("Rating", "Records", "Of records", "Errors", "Of errors", "P(error)", "95% interval")
+    ]
     for row in result.ratings:
         ends = f"{row.low:.3f}–{row.high:.3f}" if row.n else None
-        yield _row(row.name, row.n, row.share_of_records, row.errors, row.share_of_errors, row.error_probability, ends)
+        errors.append(
+            (row.name, row.n, row.share_of_records, row.errors, row.share_of_errors, row.error_probability, ends)
+        )
+    yield from aligned(*errors)
     yield ""
-    yield _row("Rating", *ACCURACY)
-    for row in result.ratings:
-        yield _row(row.name, *_accuracy(row).values())
-    yield _row("Overall", *_accuracy(result.overall).values())
+    yield from aligned(
+        ("Rating", *ACCURACY),
+        *((row.name, *_accuracy(row).values()) for row in result.ratings),
+        ("Overall", *_accuracy(result.overall).values()),
+    )
 
 
 def _after_review(result: Report) -> Iterator[str]:
-    yield _row("If people read", "Records", "Of records", "Of errors", *ACCURACY)
-    for row in result.after_review:
-        yield _row(row.name, row.read, row.share_of_records, row.share_of_errors, *_accuracy(row).values())
+    return aligned(
+        ("If people read", "Records", "Of records", "Of errors", *ACCURACY),
+        *(
+            (row.name, row.read, row.share_of_records, row.share_of_errors, *_accuracy(row).values())
+            for row in result.after_review
+        ),
+    )
 
 
 def _bootstrap(validation: Validation | None) -> Iterator[str]:
     if validation is None:
         yield NO_VALIDATION
         return
-    yield _row(f"{validation.resamples:,} resamples", "Apparent", "Corrected")
-    for name, pair in (
-        ("C-index", validation.c_index),
-        ("Intercept", validation.intercept),
-        ("Slope", validation.slope),
-        ("ECE", validation.ece),
-    ):
-        yield _row(name, pair.apparent if pair else None, pair.corrected if pair else None)
-    yield _row("Mean absolute error", "", f"{validation.mean_absolute_error:.2g}")
-    yield _row("Mean squared error", "", f"{validation.mean_squared_error:.2g}")
-    yield _row("0.9-quantile error", "", f"{validation.quantile_error:.2g}")
-
-
-def _row(name: str, *cells: str | float | None) -> str:
-    texts = ("–" if cell is None else format(cell, {float: ".3f", int: ","}.get(type(cell), "")) for cell in cells)
-    return name.ljust(19) + "".join(text.rjust(13) for text in texts)
+    pairs = {
+        "C-index": validation.c_index,
+        "Intercept": validation.intercept,
+        "Slope": validation.slope,
+        "ECE": validation.ece,
+    }
+    yield from aligned(
+        (f"{validation.resamples:,} resamples", "Apparent", "Corrected"),
+        *((name, pair.apparent, pair.corrected) if pair else (name, None, None) for name, pair in pairs.items()),
+        ("Mean absolute error", "", f"{validation.mean_absolute_error:.2g}"),
+        ("Mean squared error", "", f"{validation.mean_squared_error:.2g}"),
+        ("0.9-quantile error", "", f"{validation.quantile_error:.2g}"),
+    )
 
 
 def _accuracy(row: Accuracy) -> dict[str, float | None]:

@@ -16,14 +16,13 @@ from typing import TYPE_CHECKING
 from extraction.numbers.extracting import check, extract
 from extraction.numbers.results import Result, infer_type
 from extraction.numbers.sheets import COLUMNS, Asked, read_numbers, read_questions, row_of
+from llm import environment
 from llm.errors import Halted
 from recallibrate.cli import CommandError
 from screening.references.errors import Unreadable
 
 if TYPE_CHECKING:
     from llm.client import Client
-
-OPENAI_URL = "https://api.openai.com/v1"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,12 +44,12 @@ def add_readers(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="URL",
-        help="ask an LLM at this address, or with none at OPENAI_BASE_URL with OPENAI_API_KEY",
+        help="ask the LLM at this address; with none, the one at OPENAI_BASE_URL, with OPENAI_API_KEY",
     )
-    parser.add_argument("--model", default=os.environ.get("OPENAI_MODEL", ""), help="default: OPENAI_MODEL")
+    parser.add_argument("--model", default="", metavar="NAME", help="default: OPENAI_MODEL, or the server's only one")
     parser.add_argument("--key-from", metavar="NAME", help="the environment variable that holds the key for the URL")
     parser.add_argument(
-        "--at-once", type=int, choices=range(1, 33), default=4, metavar="N", help="requests (default: 4)"
+        "--at-once", type=int, choices=range(1, 33), default=4, metavar="N", help="requests to the LLM (default: 4)"
     )
 
 
@@ -88,20 +87,20 @@ def workers(options: argparse.Namespace) -> Iterator[ThreadPoolExecutor]:
 @contextmanager
 def connected(options: argparse.Namespace) -> Iterator["Client | None"]:
     if options.llm is None:
+        if options.model or options.key_from:
+            raise CommandError("Add --llm to ask a model, or leave out --model and --key-from.")
         yield None
         return
     from llm.client import Client, Connection
     from llm.probe import probe
 
-    if options.key_from and not os.environ.get(options.key_from):
+    key = "" if options.llm else environment.api_key()  # It is sent to no other server unasked.
+    if options.key_from and not (key := os.environ.get(options.key_from, "")):
         raise CommandError(f"The environment variable {options.key_from} is not set.")
-    # OPENAI_API_KEY belongs to the server that the environment names, and is sent to no other unasked.
-    key = os.environ.get(options.key_from or ("" if options.llm else "OPENAI_API_KEY"), "")
-    url = options.llm or os.environ.get("OPENAI_BASE_URL", "").strip() or (OPENAI_URL if key else "")
-    if not url:
+    if not (url := options.llm or environment.base_url(key)):
         raise CommandError("Give --llm an address, or set OPENAI_API_KEY or OPENAI_BASE_URL.")
     try:
-        found = probe(Connection(url, options.model, key))
+        found = probe(Connection(url, options.model or environment.model(), key))
         with Client(Connection(url, found.model, key, found.dialect)) as client:
             yield client
     except Halted as error:

@@ -11,11 +11,9 @@ from extraction.meta import choices, reading, wording
 from extraction.meta.analysis import Analysis, analyse
 from extraction.meta.pooling import Pooled
 from recallibrate.cli import CommandError
-from screening.references.errors import Unreadable
-from screening.references.tables import read_table
+from recallibrate.commands.checks import check_figures, check_outputs, checked_table
+from recallibrate.commands.printing import aligned
 from screening.reports.text import one_line
-
-NAME_WIDTH = 48
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,15 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    try:
-        table = read_table(options.file, reading.WANTED)
+    if options.export and options.export.suffix.lower() not in (".csv", ".xlsx"):
+        raise CommandError(f"The export's name must end in .csv or .xlsx: {options.export}")
+    check_figures(options.plot, options.funnel)
+    check_outputs([options.file], options.export, options.plot, options.funnel)
+    with checked_table(options.file, *reading.WANTED) as table:
         measure = options.measure or choices.DEFAULT_MEASURE[reading.outcome_type(table)]
         studies = reading.read_studies(table, choices.outcome_type(measure), options.subgroup)
-    except Unreadable as error:
-        raise CommandError(f"{options.file}: {error}") from error
     try:
         analysis = analyse(studies, measure, options.method)
-        for text in [*(f"{problem.place}: {problem.cause}" for problem in table.problems), *_changes(analysis)]:
+        for text in _changes(analysis):
             print(one_line(text), file=sys.stderr)
         if analysis.pooled is None:
             raise CommandError(analysis.notes[0])
@@ -99,11 +98,11 @@ def _report(analysis: Analysis) -> Iterator[str]:
     yield choices.METHODS[analysis.method]
     yield ""
     rows = [("Study", f"{analysis.measure} (95% CI)", "Weight")]
-    rows += [(row.name, wording.interval(analysis, row.effect), wording.weight(row)) for row in analysis.rows]
+    rows += [(one_line(row.name), wording.interval(analysis, row.effect), wording.weight(row)) for row in analysis.rows]
     for group in analysis.subgroups:
         effect = wording.interval(analysis, group.pooled.effect if group.pooled else None)
-        rows.append((f"Subgroup: {group.name}", effect, wording.weight(*group.rows)))
-    yield from _aligned(rows)
+        rows.append((f"Subgroup: {one_line(group.name)}", effect, wording.weight(*group.rows)))
+    yield from aligned(*rows)
     yield ""
     yield from wording.tests(analysis)
     if analysis.tau2_interval:
@@ -117,26 +116,15 @@ def _omissions(analysis: Analysis) -> Iterator[str]:
     rows = [("Without", f"{analysis.measure} (95% CI)", "I²")]
     for each in analysis.leave_one_out:
         effect, spread = (each.pooled.effect, each.pooled.heterogeneity) if each.pooled else (None, None)
-        rows.append((each.name, wording.interval(analysis, effect), f"{spread.i2:.0f}%" if spread else "–"))
+        rows.append((one_line(each.name), wording.interval(analysis, effect), f"{spread.i2:.0f}%" if spread else "–"))
     yield ""
-    yield from _aligned(rows)
-
-
-def _aligned(rows: list[tuple[str, str, str]]) -> Iterator[str]:
-    names = [one_line(row[0]) for row in rows]
-    first, second = min(NAME_WIDTH, max(map(len, names))), max(len(row[1]) for row in rows)
-    for name, (_, effect, last) in zip(names, rows, strict=True):
-        yield f"{name:<{first}}  {effect:>{second}}  {last:>6}"
+    yield from aligned(*rows)
 
 
 def _save(analysis: Analysis, options: argparse.Namespace) -> None:
     if path := options.export:
         from extraction.meta import sheets
 
-        if path.suffix.lower() not in (".csv", ".xlsx"):
-            raise CommandError(f"The export's name must end in .csv or .xlsx: {path}")
-        if path.exists() and path.samefile(options.file):
-            raise CommandError(f"The export would replace the file that was read. Choose another name than {path}.")
         as_csv = path.suffix.lower() == ".csv"
         path.write_bytes(sheets.write_csv(analysis).encode() if as_csv else sheets.write_xlsx(analysis))
     if options.plot or options.funnel:

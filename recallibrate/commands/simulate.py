@@ -14,6 +14,7 @@ from calibration.embeddings import Unavailable
 from calibration.review import Floats, Ints, Rules
 from recallibrate.cli import CommandError
 from recallibrate.commands.checks import check_figures, check_outputs, check_target, checked_table
+from recallibrate.commands.printing import aligned
 from screening.references.content import decode, load
 from screening.references.errors import Unreadable
 from screening.references.tables import table_references
@@ -51,6 +52,8 @@ def run(options: argparse.Namespace) -> None:
     check_figures(options.plot)
     check_outputs([options.file], options.plot)
     labelled = read_labelled(options.file, options.label, options.llm_score)
+    if not options.criteria:
+        print("With no --criteria the ranking starts blind, so expect more reading than on the site.", file=sys.stderr)
     features = featurize(labelled, _criteria(options.criteria), embeddings=not options.no_embeddings)
 
     from calibration.simulation import simulate
@@ -68,9 +71,14 @@ def run(options: argparse.Namespace) -> None:
             json.dumps(summary | {"order": result.order.tolist(), "lane": [lane.name.lower() for lane in result.lane]})
         )
         return
-    for name, value in summary.items():
-        text = "–" if value is None else f"{value:.1%}" if isinstance(value, float) else f"{value:,}"
-        print(f"{'Read' if name == 'stop' else name.replace('_', ' ').capitalize():18}{text:>8}")
+    rows = (
+        (
+            "Read" if name == "stop" else name.replace("_", " ").capitalize(),
+            f"{value:.1%}" if isinstance(value, float) else value,
+        )
+        for name, value in summary.items()
+    )
+    print(*aligned(*rows), sep="\n")
 
 
 def read_labelled(path: Path, label: str, llm_score: str | None = None) -> Labelled:

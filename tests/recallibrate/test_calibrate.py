@@ -42,7 +42,9 @@ def test_json_has_a_result_for_each_row_and_the_split(run):
 
 def test_the_table_sets_the_margin_beside_the_plain_method_and_the_raw_score(run):
     lines = run(invented()).out.splitlines()
-    assert {"95% margin", "No margin", "Raw 0.5", "Extra full texts", "Brier", "ECE"} <= {x[:16].strip() for x in lines}
+    assert {"95% margin", "No margin", "Raw 0.5", "Extra full texts", "Brier", "ECE"} <= {
+        x.split("  ")[0] for x in lines
+    }
 
 
 def test_the_seed_changes_only_the_split(run):
@@ -74,6 +76,16 @@ def test_a_sample_too_small_keeps_everything_and_says_why(run, labelled, target,
 
 def test_a_backward_score_is_pointed_out(run):
     assert "its direction" in run(invented().replace("\n0.", "\n-0.")).err
+
+
+def test_labels_from_the_top_of_the_ranking_are_refused_and_extra_includes_are_not(run):
+    rows = sorted((line.split(",") for line in invented(1000).splitlines()[1:]), reverse=True)
+    with pytest.raises(CommandError, match="no random sample"):
+        run("score,label\n" + "".join(f"{score},{label * (n < 150)}\n" for n, (score, label) in enumerate(rows)))
+    enriched = "".join(
+        f"{score},{label * (n % (2 if label == '1' else 8) == 0)}\n" for n, (score, label) in enumerate(rows)
+    )
+    assert "The threshold is" in run(f"score,label\n{enriched}").out
 
 
 def test_writes_the_figures_and_the_table(run, tmp_path):

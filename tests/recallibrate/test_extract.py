@@ -86,6 +86,8 @@ def test_an_endpoint_is_asked_and_gets_only_the_key_meant_for_it(run, monkeypatc
 def test_an_llm_needs_an_address(run):
     with pytest.raises(CommandError, match="Give --llm an address"):
         run("--llm")
+    with pytest.raises(CommandError, match="Add --llm"):
+        run("--model", "invented")
 
 
 def test_the_benchmark_scores_proposals_before_and_after(run, tmp_path, monkeypatch, capsys):

@@ -108,5 +108,5 @@ def test_the_command_reports_and_writes_its_files(tmp_path):
 
 
 def test_the_command_does_not_write_over_its_input(tmp_path):
-    assert "would replace" in meta(tmp_path, "--export", "trials.csv").stderr
+    assert "would be overwritten" in meta(tmp_path, "--export", "trials.csv").stderr
     assert "Cedar" in (tmp_path / "trials.csv").read_text()
