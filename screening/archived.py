@@ -148,7 +148,7 @@ TABLES = [
         shapes={**SPENDING, "findings": list[Finding], "opinions": list[Opinion]},
         anew=UNSHARED,
     ),
-    Table(models.StoredFit, shapes={"head": list[Served]}, fits=("data",)),
+    Table(models.StoredFit, shapes={"head": list[Served]}, fits=("data",), anew={"enough": lambda: None}),
     Table(models.Finish, shapes={"evidence": dict[str, Any], "passed": list[RecordId]}, fits=("fit",)),
     Table(models.FullText, shapes={"content": Document}, mend=_check_text),
     Table(

@@ -12,6 +12,7 @@ class StoredFit(models.Model):
     fitted_at = models.DateTimeField()
     embedded = models.BooleanField()
     can_finish = models.BooleanField()  # Once what people have begun is settled.
+    enough = models.IntegerField(null=True)  # How many records will have been read by then, if there is a forecast.
     head = models.JSONField()  # The first queue entries, so that serving a card need not load the arrays.
     data = models.BinaryField()
 

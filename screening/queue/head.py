@@ -45,16 +45,17 @@ class Head:
 
 
 def stored_head(project: Project) -> Head:
-    return next((_head(project.pk, stamp) for stamp, _ in _summary(project)), Head({}))
+    return next((_head(project.pk, stamp) for stamp, _, _ in _summary(project)), Head({}))
 
 
-def can_finish(project: Project) -> bool:
-    return any(can for _, can in _summary(project))
+def prospect(project: Project) -> tuple[bool, int | None]:
+    """Whether screening can stop, and after how many records read it is expected to."""
+    return next(((can_finish, enough) for _, can_finish, enough in _summary(project)), (False, None))
 
 
 @prepared
-def _summary(project: Project) -> QuerySet[StoredFit, tuple[UUID, bool]]:
-    return StoredFit.objects.filter(project=project).values_list("stamp", "can_finish")
+def _summary(project: Project) -> QuerySet[StoredFit, tuple[UUID, bool, int | None]]:
+    return StoredFit.objects.filter(project=project).values_list("stamp", "can_finish", "enough")
 
 
 @lru_cache(maxsize=32)

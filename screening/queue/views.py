@@ -16,7 +16,7 @@ from screening.queue.blinding import as_seen
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
 from screening.queue.forms import DecisionForm, HandForm, UndoForm
-from screening.queue.head import can_finish
+from screening.queue.head import prospect
 from screening.validation import cleaned
 
 
@@ -66,11 +66,11 @@ def _refilled(request: HttpRequest, member: Member, dealt: Deal) -> HttpResponse
 
 def _answer(request: HttpRequest, member: Member, template: str, shown: list[Card], **context: Any) -> HttpResponse:
     project = member.project
-    context |= {
-        "cards": shown,
-        "tally": as_seen(member, Stage.ABSTRACT, (recent_tally if shown else tally)(project)),
-        "can_finish": can_finish(project),
-    }
+    counts = as_seen(member, Stage.ABSTRACT, (recent_tally if shown else tally)(project))
+    can_finish, enough = prospect(project)
+    # People may have read past the forecast since it was made, and only the evidence says that it is enough.
+    goal = counts.read if can_finish else max(enough or counts.total, counts.read + 1)
+    context |= {"cards": shown, "tally": counts, "can_finish": can_finish, "goal": min(goal, counts.total)}
     if not shown:  # The hand may be about to run out, and the page must say why.
         context |= {
             "finish": standing_finish(project),

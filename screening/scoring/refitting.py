@@ -46,6 +46,7 @@ def refit_project(claim: Claim) -> None:
         fitted_at=timezone.now(),
         embedded=records.embedded,
         can_finish=fit.evidence.supports and fit.evidence.waiting <= fit.review.unsettled.sum(),
+        enough=None if fit.evidence.recall is None else int(fit.review.settled.sum()) + fit.evidence.to_read,
         head=head_of(fit),
         data=storage.to_bytes(fit),
     )

@@ -121,6 +121,15 @@ def test_cards_keep_coming_when_the_refit_is_late(lead, few, monkeypatch):
     assert sorted(served) == sorted(queue)
 
 
+def test_progress_is_towards_the_reading_that_is_forecast(lead, records):
+    assert "<b>0</b> of 200 read" in lead.text("screen")
+    lead.screen_until(lambda fit: fit.evidence.recall and fit.review.settled.sum() + fit.evidence.to_read < 200)
+    read, to_read = lead.fit.review.settled.sum(), lead.fit.evidence.to_read
+    page = lead.text("screen")
+    assert f"<b>{read}</b> of about {read + to_read} read" in page
+    assert f'<progress value="{read}" max="{read + to_read}"' in page
+
+
 def test_a_large_projects_progress_lags_by_a_second_at_most(lead, few, monkeypatch):
     monkeypatch.setattr("screening.projects.progress.SLOW_TO_COUNT", 1)
     monkeypatch.setattr("screening.projects.progress._recent", {})
