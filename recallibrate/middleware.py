@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,9 @@ from screening.accounts import throttle
 from screening.models import User
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+# Embeddings, overrides and isolates. Unless it is closed, each turns round the rest of its paragraph.
+DIRECTION_CONTROL = re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])")
+VALUE_OR_CONTROL = re.compile(rb'( value="[^"]*")|' + DIRECTION_CONTROL.pattern)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -30,6 +34,19 @@ def private_pages(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+def natural_direction(get_response: Handler) -> Handler:
+    """No name, note or title can reverse the text around it. Arabic and Hebrew read rightly without such controls."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        is_page = not response.streaming and response.get("Content-Type", "").startswith("text/html")
+        if is_page and DIRECTION_CONTROL.search(response.content):
+            response.content = VALUE_OR_CONTROL.sub(rb"\1", response.content)  # A form must send back what is stored.
         return response
 
     return middleware
