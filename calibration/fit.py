@@ -90,7 +90,7 @@ class Fit:
     rating: Ints
     lane: Ints  # Meaningful for unread records.
     queue: Ints  # Every unread record once, in serving order, with random draws mixed in and REST last.
-    second_look: Ints  # Records that a person excluded but that are likely includes, likeliest first.
+    second_look: Ints  # The exclusions that look most like the includes, likeliest first.
     evidence: Evidence
     llm_share: float | None  # How much of the ranking rests on the LLM, from 0 to 1.
     borrowed: Literal["", "in use", "dropped", "outgrown"]

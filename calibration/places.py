@@ -6,6 +6,7 @@ draw takes a seat far down, and a confident include that is left for later keeps
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,13 @@ from calibration.sampling import calibration_sample, pilot_sample
 LEEWAY = 100  # How far down the queue a card may have slipped while a reviewer held it.
 
 
-def place(features: Features, review: Review, rules: Rules, previous: Fit | None) -> tuple[Places, float | None]:
-    """The places after the latest decisions, and the LLM's share of the ranking."""
+class Ranking(NamedTuple):
+    places: Places
+    score: Floats  # By all that is known now. A decided record's knows its own label, so it is no evidence.
+    llm_share: float | None
+
+
+def rank(features: Features, review: Review, rules: Rules, previous: Fit | None) -> Ranking:
     if previous is None or (previous.rules.scorer != rules.scorer and previous.llm_share is not None):
         places = _replay(features, review, rules)
     else:
@@ -28,17 +34,18 @@ def place(features: Features, review: Review, rules: Rules, previous: Fit | None
     return _seat(features, review, rules, replace(places, counts=places.counts & ~review.imported))
 
 
-def _seat(features: Features, review: Review, rules: Rules, places: Places) -> tuple[Places, float | None]:
+def _seat(features: Features, review: Review, rules: Rules, places: Places) -> Ranking:
     unread = np.flatnonzero(review.unread)
-    text = np.where(review.unread, text_score(features, review, -places.depth, rules.seed), places.text)
-    score, llm_share = fuse(text, features.no_abstract, review)
+    text = text_score(features, review, -places.depth, rules.seed)
+    blind = np.where(review.unread, text, places.text)
+    score, llm_share = fuse(text, blind, features.no_abstract, review)
     # A newcomer may be as good as any record, so newcomers bring seats from top to bottom.
     newcomers, counts = review.unread & ~places.counts, review.unread | places.counts
     depth = places.depth.copy()
     depth[newcomers] = _depths(score[newcomers])
     depth[counts] = _depths(-depth[counts])
     depth[unread[np.argsort(-score[unread], kind="stable")]] = np.sort(depth[unread])
-    return Places(text, depth, counts), llm_share
+    return Ranking(Places(blind, depth, counts), score, llm_share)
 
 
 def _carry(features: Features, review: Review, previous: Fit) -> Places:
@@ -61,7 +68,7 @@ def _replay(features: Features, review: Review, rules: Rules) -> Places:
     drawn = calibration_sample(review, rules) | pilot_sample(review, rules)
     then, known = replace(review, label=np.full(len(everyone), Label.UNREAD)), 0
     while known < len(decided):
-        places, _ = _seat(features, then, rules, places)
+        places = _seat(features, then, rules, places).places
         queue = np.argsort(places.depth)
         queue = queue[then.unread[queue]]
         known += max(10, known // 2)

@@ -8,20 +8,18 @@ from calibration.estimate import estimate
 from calibration.evidence import weigh
 from calibration.features import Features
 from calibration.fit import Fit, Lane
-from calibration.places import place
+from calibration.places import rank
 from calibration.probability import calibrate
 from calibration.review import Bools, Floats, Ints, Label, Review, Rules
 from calibration.sampling import calibration_sample, keys, pilot_sample, pilot_seed
 from calibration.triage import triage
-
-SECOND_LOOK_FROM = 0.5
 
 
 def refit(features: Features, review: Review, rules: Rules, previous: Fit | None) -> Fit:
     """Pure and deterministic. `features` has one row per record of `review`."""
     if len(features.match) != len(review.ids):
         raise ValueError(f"There are features for {len(features.match)} records, not {len(review.ids)}.")
-    places, llm_share = place(features, review, rules, previous)
+    places, score, llm_share = rank(features, review, rules, previous)
     by_depth, forecast = estimate(places, review, features.no_abstract)
     calibrated = calibrate(by_depth, review.settled & places.counts, review, rules, previous)
     probability = calibrated.probability
@@ -43,7 +41,6 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
     drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
     lane[drawn[~review.unscorable[drawn]]] = Lane.RANDOM
 
-    suspect = np.flatnonzero((review.label == Label.EXCLUDE) & (probability >= SECOND_LOOK_FROM))
     return Fit(
         review=review,
         rules=rules,
@@ -54,7 +51,7 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
         rating=triaged.rating.astype(np.int8),
         lane=lane.astype(np.int8),
         queue=_queue(review, rules, lane, places.depth, drawn),
-        second_look=suspect[np.argsort(-probability[suspect], kind="stable")],
+        second_look=_second_looks(review, score) if forecast.fitted else np.zeros(0, int),
         evidence=evidence,
         llm_share=llm_share,
         borrowed=calibrated.borrowed,
@@ -62,6 +59,13 @@ def refit(features: Features, review: Review, rules: Rules, previous: Fit | None
         draws=draws,
         forecast=forecast,
     )
+
+
+def _second_looks(review: Review, score: Floats) -> Ints:
+    """Slips grow with the includes: ten looks and one for every ten includes, but at most a tenth of the exclusions."""
+    excluded = np.flatnonzero(review.label == Label.EXCLUDE)
+    count = min(10 + review.included.sum() // 10, len(excluded) // 10)
+    return excluded[np.argsort(-score[excluded], kind="stable")[:count]]
 
 
 def _unread_of(sample: Bools, review: Review, seed: int) -> Ints:

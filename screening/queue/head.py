@@ -69,8 +69,8 @@ def _entries(project: int) -> QuerySet[StoredFit, list[list[Any]]]:
 
 
 def second_looks(fit: Fit) -> list[Entry]:
-    """The likely includes that one person excluded and no one has looked at again."""
-    entries = entries_at(fit, fit.second_look[: 3 * LENGTH])
+    """Those that one person excluded and no one has looked at again, without the verdicts that they had then."""
+    entries = [entry.without_verdict for entry in entries_at(fit, fit.second_look[: 3 * LENGTH])]
     excluded = Record.objects.filter(pk__in=[entry.record for entry in entries], status=Status.EXCLUDE)
     excluded = excluded.exclude(upload__project__mode=Mode.DUAL)  # A second look would give the first vote away.
     looks = Count("decisions") - 2 * Count("decisions__undoes")  # An undo cancels itself and one decision.

@@ -87,6 +87,18 @@ def test_an_include_excluded_by_a_slip_comes_back_for_a_second_look(done):
     assert slip in relabelled(done, slip, Label.EXCLUDE).second_look
 
 
+def test_second_looks_are_few_and_only_at_exclusions(done):
+    excluded = done.review.label == Label.EXCLUDE
+    assert excluded[done.second_look].all()
+    assert 0 < len(done.second_look) <= excluded.sum() / 10
+
+
+def test_a_slip_made_before_the_model_knew_anything_comes_back(done):
+    slip = done.review.turn[done.review.included].min() == done.review.turn
+    imported = replace(done.review, label=np.where(slip, Label.EXCLUDE, done.review.label), imported=slip)
+    assert slip[refit(FEATURES, imported, done.rules, None).second_look].any()
+
+
 def test_a_record_that_the_llm_could_not_score_must_be_read():
     llm = np.where(TRUTH, 0.9, 0.01)
     failed = np.argsort(FEATURES.match)[:5]
