@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from llm.client import Client
 from llm.errors import Halted, NoLogprobs, NotFound, Unscorable
-from llm.failures import LONGEST_QUOTE, failure, without_key
+from llm.failures import failure, it_said
 from llm.prompt import Criteria
-from llm.replies import Batch, Batches, BatchLine, Completion, Counts, Problem, Stored
+from llm.replies import Batch, Batches, BatchLine, Completion, Counts, Stored
 from llm.screener import Answer, answer_in, question
 
 MOST_REQUESTS = 50_000
@@ -79,7 +79,7 @@ def check(client: Client, batch_id: str) -> Status:
         batch = _fetch(client, batch_id)
     counts, cause = batch.request_counts or Counts(), ENDINGS.get(batch.status, "")
     if cause and batch.errors and batch.errors.data:
-        cause += _said(batch.errors.data[0], client.key)
+        cause += it_said(batch.errors.data[0].message or "", client.key)
     return Status(batch.status in ENDINGS, counts.completed + counts.failed, counts.total, cause)
 
 
@@ -177,7 +177,8 @@ def _lines(client: Client, file_id: str) -> Iterator[BatchLine]:
 
 def _outcome(client: Client, line: BatchLine) -> Answer | Unscorable:
     if line.response is None:
-        return Unscorable(f"The provider could not run this request.{_said(line.error or Problem(), client.key)}")
+        said = it_said(line.error.message or "", client.key) if line.error else ""
+        return Unscorable(f"The provider could not run this request.{said}")
     if line.response.status_code != 200:
         error = failure(line.response.status_code, json.dumps(line.response.body), {}, client.key)
         return error if isinstance(error, Unscorable) else Unscorable(str(error))
@@ -190,10 +191,6 @@ def _outcome(client: Client, line: BatchLine) -> Answer | Unscorable:
         return Unscorable(str(error), "", *completion.spent)
     except Unscorable as error:
         return error.with_traceback(None)
-
-
-def _said(problem: Problem, key: str) -> str:
-    return f" It said: “{without_key(problem.message, key)[:LONGEST_QUOTE]}”" if problem.message else ""
 
 
 def _path(collection: str, name: str) -> str:

@@ -41,3 +41,11 @@ class Unscorable(Exception):
         self.raw = raw
         self.input_tokens = input_tokens
         self.output_tokens = output_tokens
+
+
+class TooLong(Unscorable):
+    """The request does not fit the model, and a part of it may."""
+
+
+class Unusable(Unscorable):
+    """The model answered, but not with the JSON that was asked for."""

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from llm import structured
 from llm.client import Client
 from llm.dialect import json_options
-from llm.errors import Unscorable
+from llm.errors import Unscorable, Unusable
 from llm.failures import without_key
 from llm.prompt import inert
 from llm.structured import choice_of, object_of, text_of
@@ -79,8 +78,6 @@ def ask(client: Client, question: dict[str, str], lines: list[str]) -> Answer:
     # Some gateways put their errors, key and all, in the answer.
     raw = without_key(choice.message.answer, client.key)
     try:
-        if not (cause := choice.fault(must_finish=True)):
-            return Answer(structured.read(raw, SCHEMA), raw, *completion.spent)
-    except ValueError:
-        cause = "The model's answer was not in the form asked for."
-    raise Unscorable(cause, raw, *completion.spent)
+        return Answer(choice.said(SCHEMA), raw, *completion.spent)
+    except Unusable as error:
+        raise Unscorable(str(error), raw, *completion.spent) from None

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
-from llm.errors import Halted, NotFound, Rejected, Unscorable
+from llm.errors import Halted, NotFound, Rejected, TooLong, Unscorable
 from llm.text import storable
 
 # By code alone: some providers word a plain rate limit as "quota exceeded".
@@ -17,7 +17,7 @@ TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|too
 UNKNOWN_MODEL = re.compile(r"(model|deployment).{0,200}(not[ _]?found|not exist)|(invalid|unknown)[ _]model", re.I)
 
 CHECK_ADDRESS = "Check the address: it usually ends in /v1, or in /openai/v1 on Azure."
-LONGEST_QUOTE = 300
+LONGEST_COMPLAINT = 300
 
 
 class Transient(Halted):
@@ -38,8 +38,7 @@ class Wasted(Transient):
 
 def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Halted | Unscorable:
     """The error to raise for an HTTP status other than success."""
-    complaint = without_key(_complaint(body), key)[:LONGEST_QUOTE]
-    said = f" It said: “{complaint}”" if complaint else ""
+    complaint, said = _complaint(body, key), it_said(body, key)
     if status < 400:
         return Halted(f"The server redirects elsewhere, and the key is never sent on. {CHECK_ADDRESS} Try https too.")
     if status == 401:
@@ -57,7 +56,7 @@ def failure(status: int, body: str, headers: Mapping[str, str], key: str) -> Hal
     if FILTERED.search(body):
         return Unscorable("The provider's content filter blocked this record.", json.dumps({"error": complaint}))
     if status == 413 or TOO_LONG.search(body):
-        return Unscorable("This record is too long for the model.", json.dumps({"error": complaint}))
+        return TooLong("This record is too long for the model.", json.dumps({"error": complaint}))
     if UNKNOWN_MODEL.search(body):
         return Halted(f"The server has no model of that name for this account.{said}")
     if status in (404, 405, 501):
@@ -69,9 +68,13 @@ def unreadable(body: str, key: str) -> Halted:
     """The error to raise for a successful status whose body is not the reply we asked for."""
     if body.lstrip().startswith("<"):
         return Halted(f"The server answered with a web page, not as an API. {CHECK_ADDRESS}")
-    start = without_key(_complaint(body), key)[:LONGEST_QUOTE]
-    cause = f"The server's reply is not the JSON of an OpenAI-compatible API: “{start}”. {CHECK_ADDRESS}"
-    return Wasted(cause, may_be_record=True)
+    cause = f"The server's reply is not the JSON of an OpenAI-compatible API: “{_complaint(body, key)}”."
+    return Wasted(f"{cause} {CHECK_ADDRESS}", may_be_record=True)
+
+
+def it_said(body: str, key: str) -> str:
+    """The server's own words, to end a message with."""
+    return f" It said: “{complaint}”" if (complaint := _complaint(body, key)) else ""
 
 
 def without_key(text: str, key: str) -> str:
@@ -85,7 +88,7 @@ def without_key(text: str, key: str) -> str:
     return " ".join("[key]" if any(trace in word for trace in traces) else word for word in words)
 
 
-def _complaint(body: str) -> str:
+def _complaint(body: str, key: str) -> str:
     """The server's own words on one line, from whichever envelope it uses; nothing from a web page."""
     try:
         found = json.loads(body)
@@ -96,7 +99,7 @@ def _complaint(body: str) -> str:
     for name in ("error", "detail", "message"):
         if isinstance(found, dict):
             found = found.get(name) or found
-    return " ".join(storable(str(found)).split())
+    return without_key(" ".join(storable(str(found)).split()), key)[:LONGEST_COMPLAINT]
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import get_args
 
-from llm.findings import Criterion, Verdict, split_criteria
-from llm.panel_prompts import LONGEST_QUOTE, REMINDER, TOKENS_PER_FINDING
+from llm.criteria import numbered, split_criteria
+from llm.panel_prompts import REMINDER, TOKENS_PER_FINDING
 from llm.prompt import CHARACTERS_PER_TOKEN, Criteria, inert
-from llm.structured import Schema, choice_of, object_of, text_of
 
 # Stored with every assessment. Change it with the wording.
 VERSION = "full-text-1"
@@ -34,20 +32,12 @@ Reply with JSON in this form:
 
 
 def messages(criteria: Criteria, title: str, lines: Sequence[str], reminder: str = REMINDER) -> list[dict[str, str]]:
-    numbered = [f"{number}. ({each.kind}) {each.text}" for number, each in enumerate(split_criteria(criteria), 1)]
+    system = INSTRUCTIONS.format(question=criteria.question.strip(), criteria=numbered(criteria))
     article = "\n".join(map(inert, lines))
     return [
-        {
-            "role": "system",
-            "content": INSTRUCTIONS.format(question=criteria.question.strip(), criteria="\n".join(numbered)),
-        },
+        {"role": "system", "content": system},
         {"role": "user", "content": f"Title: {inert(title)}\n<article>\n{article}\n</article>\n\n{reminder}"},
     ]
-
-
-def schema(criteria: Sequence[Criterion]) -> Schema:
-    finding = object_of(quote=text_of(LONGEST_QUOTE), answer=choice_of(*get_args(Verdict)))
-    return object_of(**{str(number): finding for number in range(1, len(criteria) + 1)})
 
 
 def expected_tokens(criteria: Criteria, lengths: Sequence[int]) -> tuple[int, int]:

@@ -4,20 +4,18 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from llm import panel_prompts, probe, structured
 from llm.client import Client
-from llm.dialect import json_options
-from llm.errors import Halted, Unscorable
-from llm.failures import without_key
-from llm.findings import FAILING, Criterion, Finding, Verdict, split_criteria
-from llm.panel_prompts import LONGEST_QUOTE, REMINDER, SECOND_TRY, reported
-from llm.panel_prompts import Role as Role
+from llm.criteria import Criterion, split_criteria
+from llm.errors import Halted, Unscorable, Unusable
+from llm.findings import FAILING, Finding, Met, checked
+from llm.interview import Interview
+from llm.panel_prompts import Role, reported
 from llm.prompt import Criteria
-from llm.quotes import find_quote
 from llm.rating import Confidence, rate_panel
-from llm.replies import Completion
 
 LONGEST_RAW = 10_000
 
@@ -68,7 +66,8 @@ def deliberate(
     The agents never see the screener's probability, which only bears on the rating.
     """
     earlier = {opinion.role: opinion for opinion in heard}
-    sitting = _Sitting(clients, criteria, split_criteria(criteria), title, abstract, earlier)
+    interviews = {role: Interview(client) for role, client in clients.items()}
+    sitting = _Sitting(interviews, criteria, split_criteria(criteria), title, abstract, earlier)
     if not sitting.listed:
         raise Halted("The panel needs a review question or criteria.")
     findings = sitting.assess()
@@ -91,7 +90,7 @@ def _excluding(findings: dict[int, Finding]) -> dict[int, Finding]:
 class _Sitting:
     """One record before the panel. Findings are keyed by their criterion's number in the prompt."""
 
-    clients: Mapping[Role, Client]
+    interviews: dict[Role, Interview]
     criteria: Criteria
     listed: list[Criterion]
     title: str
@@ -99,7 +98,6 @@ class _Sitting:
     heard: dict[Role, Opinion]
     opinions: list[Opinion] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
-    completions: list[tuple[Role, Completion]] = field(default_factory=list)
 
     def assess(self) -> dict[int, Finding]:
         said = self._ask("assessor")
@@ -135,12 +133,8 @@ class _Sitting:
         number = int(said["criterion"])
         return _excluding({number: self._checked(number, said["quote"], FAILING[self.listed[number - 1].kind])})
 
-    def _checked(self, number: int, quote: str, answer: Verdict) -> Finding:
-        criterion = self.listed[number - 1]
-        # The bound on its length may have ended it inside a word.
-        whole = quote.rsplit(" ", 1)[0] if len(quote) >= LONGEST_QUOTE else quote
-        found = "" if answer == "not reported" else find_quote(whole, self.title, self.abstract)
-        return Finding(criterion.text, criterion.kind, answer if found else "not reported", found)
+    def _checked(self, number: int, quote: str, answer: Met) -> Finding:
+        return checked(self.listed[number - 1], self.title, self.abstract, quote=quote, answer=answer)
 
     def _note(
         self,
@@ -153,62 +147,33 @@ class _Sitting:
         """`seconding` is agreeing with the assessor's exclusion, which has its quote already."""
         include = not (seconding or _excluding(findings))
         confidence: Confidence = "low" if include and would_exclude else said["confidence"]
-        if tries := [completion for asked, completion in self.completions if asked == role]:
-            model, raw = tries[-1].model or self.clients[role].connection.model, self._raw(role)
+        interview = self.interviews[role]
+        if interview.completions:
+            model = interview.completions[-1].model or interview.client.connection.model
+            raw = interview.answers[-1][:LONGEST_RAW]
         else:
             model, raw = self.heard[role].model, self.heard[role].raw
         argument = said.get("argument", "").strip()
-        self.opinions.append(Opinion(role, model, include, confidence, argument, *_spent(tries), raw))
+        self.opinions.append(Opinion(role, model, include, confidence, argument, *interview.spent, raw))
         self.answers += reported(role, include, findings, argument)
 
     def _ask(self, role: Role) -> dict[str, Any]:
+        interview, schema = self.interviews[role], panel_prompts.schema(role, self.listed)
         with suppress(KeyError, ValueError):
-            return structured.read(self.heard[role].raw, panel_prompts.schema(role, self.listed))
+            return structured.read(self.heard[role].raw, schema)
         try:
-            try:
-                return self._read(role, self._complete(role, REMINDER))
-            except _Unusable:
-                return self._read(role, self._complete(role, SECOND_TRY))
+            return interview.ask(
+                partial(panel_prompts.messages, role, self.criteria, self.title, self.abstract, self.answers),
+                control=panel_prompts.messages(role, self.criteria, probe.TITLE, probe.ABSTRACT),
+                schema=schema,
+                tokens=panel_prompts.most_tokens(role, self.listed),
+            )
         except Unscorable as error:
-            spent = _spent([completion for _, completion in self.completions])
-            raise Unscorable(f"The {role} gave no usable answer. {error}", error.raw, *spent) from None
+            raw = error.raw
+            if isinstance(error, Unusable):
+                finish = interview.completions[-1].choices[0].finish_reason
+                raw = json.dumps({"answer": interview.answers[-1][:LONGEST_RAW], "finish": finish})
+            tokens_in, tokens_out = map(sum, zip(*(each.spent for each in self.interviews.values()), strict=True))
+            raise Unscorable(f"The {role} gave no usable answer. {error}", raw, tokens_in, tokens_out) from None
         except Halted as error:
             raise (Adjourned(error, self.opinions) if self.opinions else error) from None
-
-    def _complete(self, role: Role, reminder: str) -> Completion:
-        client, schema = self.clients[role], panel_prompts.schema(role, self.listed)
-        options = json_options(client.connection.dialect, schema, panel_prompts.most_tokens(role, self.listed))
-        messages = panel_prompts.messages(role, self.criteria, self.title, self.abstract, self.answers, reminder)
-
-        # The same kind of request to the same server: one that scores records may still refuse every agent.
-        def control(impatient: Client) -> Completion:
-            return impatient.complete(panel_prompts.messages(role, self.criteria, probe.TITLE, probe.ABSTRACT), options)
-
-        completion = probe.blaming_the_record(
-            client, self.criteria, lambda: client.complete(messages, options), control
-        )
-        self.completions.append((role, completion))
-        return completion
-
-    def _read(self, role: Role, completion: Completion) -> dict[str, Any]:
-        choice = completion.choices[0]
-        cause = choice.fault(must_finish=True)
-        if not cause:
-            try:
-                return structured.read(choice.message.answer, panel_prompts.schema(role, self.listed))
-            except ValueError:
-                cause = "It was not in the form asked for."
-        raise _Unusable(cause, json.dumps({"answer": self._raw(role), "finish": choice.finish_reason}))
-
-    def _raw(self, role: Role) -> str:
-        """The latest answer."""
-        message = self.completions[-1][1].choices[0].message
-        return without_key(message.refusal or message.answer, self.clients[role].key)[:LONGEST_RAW]
-
-
-class _Unusable(Unscorable):
-    """An answer that is worth asking for once more."""
-
-
-def _spent(completions: list[Completion]) -> tuple[int, int]:
-    return sum(each.spent[0] for each in completions), sum(each.spent[1] for each in completions)

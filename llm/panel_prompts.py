@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from llm.findings import Criterion, Finding, Verdict, split_criteria
+from llm.criteria import Criterion, numbered, split_criteria
+from llm.findings import LONGEST_QUOTE, Finding, finding_schemas
 from llm.prompt import CHARACTERS_PER_TOKEN, TOKENS_PER_REQUEST, Criteria, inert, record_text
 from llm.rating import Confidence
 from llm.structured import Schema, choice_of, object_of, text_of
@@ -14,7 +15,6 @@ VERSION = "panel-1"
 Role = Literal["assessor", "challenger", "arbiter"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
-LONGEST_QUOTE = 200
 LONGEST_ARGUMENT = 400
 
 # The same for every role, and first, so that agents on one model share a cached prefix.
@@ -65,9 +65,8 @@ def messages(
     role: Role, criteria: Criteria, title: str, abstract: str, answers: Sequence[str] = (), reminder: str = REMINDER
 ) -> list[dict[str, str]]:
     """`answers` are lines that report what earlier agents said."""
-    numbered = [f"{number}. ({each.kind}) {each.text}" for number, each in enumerate(split_criteria(criteria), 1)]
     question = f"Review question:\n{criteria.question.strip()}\n\n" if criteria.question.strip() else ""
-    system = SHARED.format(question=question, criteria="\n".join(numbered), role=role, task=TASKS[role])
+    system = SHARED.format(question=question, criteria=numbered(criteria), role=role, task=TASKS[role])
     earlier = "\n".join(["<answers>", *map(inert, answers), "</answers>\n\n"]) if answers else ""
     return [
         {"role": "system", "content": system},
@@ -85,12 +84,14 @@ def reported(role: Role, include: bool, findings: dict[int, Finding], argument: 
 
 def schema(role: Role, criteria: Sequence[Criterion]) -> Schema:
     """Evidence comes before the answer, because a model writes in this order."""
-    numbers = [str(number) for number in range(1, len(criteria) + 1)]
-    quote, confidence = text_of(LONGEST_QUOTE), choice_of(*get_args(Confidence))
+    findings, confidence = finding_schemas(criteria), choice_of(*get_args(Confidence))
     if role == "assessor":
-        finding = object_of(quote=quote, answer=choice_of(*get_args(Verdict)))
-        return object_of(**dict.fromkeys(numbers, finding), confidence=confidence)
-    grounds = {"argument": text_of(LONGEST_ARGUMENT), "criterion": choice_of("none", *numbers), "quote": quote}
+        return object_of(**findings, confidence=confidence)
+    grounds = {
+        "argument": text_of(LONGEST_ARGUMENT),
+        "criterion": choice_of("none", *findings),
+        "quote": text_of(LONGEST_QUOTE),
+    }
     verdict = (
         {"holds": choice_of("yes", "no")} if role == "challenger" else {"decision": choice_of("include", "exclude")}
     )

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from llm.client import Client, Connection, Result
-from llm.dialect import STATED_DIALECT, USUAL_DIALECT, Method, json_options, method_of
-from llm.errors import Halted, NoLogprobs, Rejected, Unscorable
+from llm.dialect import STATED_DIALECT, USUAL_DIALECT, json_options, method_of
+from llm.errors import Halted, NoLogprobs, Rejected, TooLong, Unscorable
 from llm.failures import TOO_LONG
 from llm.prompt import Criteria
 from llm.screener import Answer, score
@@ -65,10 +65,6 @@ class Probe:
     dialect: dict[str, Any]
     summary: str
 
-    @property
-    def method(self) -> Method:
-        return method_of(self.dialect)
-
 
 def probe(connection: Connection) -> Probe:
     """Raises Halted with the cause. Nothing is retried, and the connection's own dialect is ignored."""
@@ -85,15 +81,15 @@ def probe(connection: Connection) -> Probe:
 
 
 def score_or_blame(client: Client, criteria: Criteria, title: str, abstract: str) -> Answer:
-    return blaming_the_record(client, criteria, lambda: score(client, criteria, title, abstract))
+    return blaming_the_record(
+        lambda: score(client, criteria, title, abstract), lambda: score(client.impatient(), criteria, TITLE, ABSTRACT)
+    )
 
 
-def blaming_the_record(
-    client: Client, criteria: Criteria, call: Callable[[], Result], control: Callable[[Client], object] | None = None
-) -> Result:
+def blaming_the_record(call: Callable[[], Result], control: Callable[[], object]) -> Result:
     """Like `call`, but one record that breaks a working server is Unscorable, and cannot halt a run for good.
 
-    The server works if it passes `control`, which by default is to score an invented record.
+    The server works if it passes `control`, which asks the same of it about an invented record.
     """
     try:
         return call()
@@ -101,12 +97,11 @@ def blaming_the_record(
         if not error.may_be_record:
             raise
         try:
-            control(client.impatient()) if control else score(client.impatient(), criteria, TITLE, ABSTRACT)
+            control()
         except (Halted, Unscorable):
-            # Settled, so that a wrapper further out does not blame the record on other evidence.
-            error.may_be_record = False
             raise error from None
-        raise Unscorable(f"{error} It answers about other records.") from None
+        kind = TooLong if TOO_LONG.search(str(error)) else Unscorable
+        raise kind(f"{error} It answers about other records.") from None
 
 
 def _first_to_work(connection: Connection, start: dict[str, Any], remedies: Remedies) -> tuple[dict[str, Any], Answer]:

@@ -15,12 +15,12 @@ SIGNIFICANT = re.compile(r"[^\W_]|[<>‹≤≥=%]|(?<=\d)[.,·](?=\d)")
 SPELLINGS = str.maketrans({"‹": "<", "≤": "<=", "≥": ">=", "·": ".", ",": "."})
 
 
-def find_quote(quote: str, title: str, abstract: str) -> str:
+def find_quote(quote: str, *texts: str) -> str:
     """The record's own text for a quote, or blank. What an ellipsis left out is put back: it may be a "not"."""
     pieces = [squeezed for piece in ELLIPSIS.split(FIELD_NAME.sub("", quote)) if (squeezed := _squeezed(piece)[0])]
     if all(sum(map(str.isalnum, piece)) < SHORTEST for piece in pieces):
         return ""
-    return _passage(pieces, title) or _passage(pieces, abstract)
+    return next(filter(None, (_passage(pieces, text) for text in texts)), "")
 
 
 def _passage(pieces: list[str], text: str) -> str:

@@ -4,10 +4,12 @@ The SDK's own types check nothing, so a malformed reply would fail far from its 
 ask for nothing else, as compatible servers leave out much.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, JsonValue
 
+from llm import structured
+from llm.errors import Unusable
 from llm.text import storable
 
 LONGEST_NAME = 200
@@ -57,6 +59,15 @@ class Choice(BaseModel):
         if must_finish and self.finish_reason == "length":
             return "The model's answer was cut off."
         return None
+
+    def said(self, schema: structured.Schema) -> dict[str, Any]:
+        """The JSON object in the answer. Raises Unusable."""
+        if cause := self.fault(must_finish=True):
+            raise Unusable(cause)
+        try:
+            return structured.read(self.message.answer, schema)
+        except ValueError:
+            raise Unusable("The answer was not in the form asked for.") from None
 
 
 class Usage(BaseModel):

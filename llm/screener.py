@@ -45,7 +45,7 @@ def answer_in(client: Client, completion: Completion) -> Answer:
     if cause := choice.fault(must_finish=is_stated):
         raise Unscorable(cause, _raw(choice, client.key), *completion.spent)
     reading = None if is_stated else _reading(choice)
-    probability = reading.probability if reading else stated.read(choice.message.answer) if is_stated else None
+    probability = stated.read(choice.message.answer) if is_stated else reading.probability if reading else None
     raw = _raw(choice, client.key, reading)
     if probability is None:
         raise Unscorable("The model gave no probability for Include or Exclude.", raw, *completion.spent)

@@ -8,11 +8,12 @@ from benchmarks.fuzz.documents import QUESTIONS
 from benchmarks.fuzz.trials import Target
 from extraction.numbers.extracting import extract
 from llm import full_text, panel, screener
-from llm.client import Client, Connection, Reply
+from llm.client import Client, Connection
 from llm.errors import Halted, Unscorable
 from llm.failures import failure
 from llm.panel_prompts import ROLES
 from llm.prompt import Criteria
+from llm.transport import Reply
 from screening.documents.reading import read
 from tests.extraction.trials import article, says
 from tests.llm import scripted

@@ -15,7 +15,7 @@ from extraction.numbers.sightings import Sighting
 from extraction.numbers.verifying import verify
 from llm import extracting
 from llm.client import Client
-from llm.errors import Unscorable
+from llm.errors import TooLong, Unscorable
 from screening.documents.showing import locate
 
 # In characters: about 5,000 tokens, then less for a server that says that this is too long.
@@ -61,7 +61,7 @@ def _replies(reader: Reader, question: Question, client: Client) -> Iterator[ext
             try:
                 yield extracting.ask(client, asked, lines)
             except Unscorable as error:
-                if "too long" in str(error) and size != PART_SIZES[-1]:
+                if isinstance(error, TooLong) and size != PART_SIZES[-1]:
                     break
                 yield error
         else:

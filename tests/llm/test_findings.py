@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from llm.findings import MOST_CRITERIA, Criterion, Finding, split_criteria
+from llm.criteria import MOST_CRITERIA, Criterion, split_criteria
+from llm.findings import Finding
 from llm.prompt import Criteria
 
 

@@ -6,10 +6,9 @@ import pytest
 from llm.client import Client
 from llm.dialect import STATED_DIALECT, USUAL_DIALECT
 from llm.errors import Halted, Unscorable
-from llm.findings import Finding
+from llm.findings import LONGEST_QUOTE, Finding
 from llm.panel import deliberate
-from llm.panel_prompts import LONGEST_QUOTE, ROLES, expected_tokens
-from llm.probe import blaming_the_record
+from llm.panel_prompts import ROLES, expected_tokens
 from llm.prompt import Criteria
 from llm.rating import MEDIUM, VERY_HIGH
 from tests.llm.conftest import CRITERIA, KEY
@@ -149,9 +148,9 @@ def test_a_record_that_breaks_a_working_server_is_unscorable(sit):
     assert raised.value.input_tokens == INPUT_TOKENS
 
 
-def test_a_server_that_scores_but_refuses_every_agent_halts(client, sit):
+def test_a_server_that_scores_but_refuses_every_agent_halts(sit):
     with pytest.raises(Halted, match="refused the request"):
-        blaming_the_record(client, CRITERIA, lambda: sit(assessor=error(400)))
+        sit(assessor=error(400))
 
 
 def test_each_agent_is_asked_on_its_own_server_in_its_own_dialect(server, connection):

@@ -53,7 +53,7 @@ def small_context(request):
 def test_a_plain_server_passes_with_one_invented_record(server, connection):
     found = probe(replace(connection, dialect={"stale": 1}))
     assert (found.model, found.dialect) == (MODEL, USUAL_DIALECT | {"schema": True})
-    assert found.method == "logprobs"
+    assert method_of(found.dialect) == "logprobs"
     assert MODEL in found.summary
     assert [TITLE in request.record for request in server.requests] == [True, False]
 
@@ -97,7 +97,7 @@ def test_the_dialect_changes_only_what_the_server_needs_and_then_scores(server, 
 def test_a_server_without_log_probabilities_is_asked_to_state_a_probability(server, connection, vet):
     server.vet = vet
     found = probe(connection)
-    assert found.method == method_of(json.loads(json.dumps(found.dialect))) == "stated"
+    assert method_of(json.loads(json.dumps(found.dialect))) == "stated"
     assert "no log-probabilities" in found.summary
     with Client(replace(connection, dialect=found.dialect)) as client:
         assert ask(client).probability == pytest.approx(0.9)
@@ -107,7 +107,7 @@ def test_a_server_without_log_probabilities_is_asked_to_state_a_probability(serv
 def test_a_server_that_ignores_options_in_silence_is_found_out(server, connection):
     server.logprobs = server.schemas = False
     found = probe(connection)
-    assert (found.method, found.dialect["schema"]) == ("stated", False)
+    assert (method_of(found.dialect), found.dialect["schema"]) == ("stated", False)
 
 
 def test_a_server_that_rejects_schemas_still_passes(server, connection):

@@ -95,6 +95,15 @@ def test_with_no_usable_answer_the_reader_answers_and_says_so(server, client, re
     assert not any(KEY in raw or "\0" in raw for raw in found.raw)
 
 
+@pytest.mark.parametrize("key", ["none", "40", "sk-no-key-required"])
+def test_a_local_servers_made_up_key_does_not_spoil_an_answer(server, key):
+    arms = {"events": "6", "size": "40"}, {"events": "15", "size": "38"}
+    server.script = lambda _: says("binary", *arms, source="Blankets were required")
+    with Client(Connection(server.base_url, scripted.MODEL, key)) as local:
+        found = asked(local, BINARY["fractions"], "Shivering")
+    assert {name: value.number for name, value in found.proposed.items()} == SHIVERING
+
+
 def test_a_server_that_cannot_be_used_halts(server, client):
     server.script = lambda _: scripted.error(401, "invalid_api_key")
     with pytest.raises(Halted):
