@@ -65,16 +65,20 @@ def recent_tally(project: Project) -> Tally:
     return counts
 
 
+def _imported(project: Project) -> QuerySet[Upload]:
+    return Upload.objects.filter(project=project, state=Upload.State.IMPORTED)
+
+
 @prepared
 def _sizes(project: Project) -> QuerySet[Upload, int]:
-    return Upload.objects.filter(project=project, state=Upload.State.IMPORTED).values_list("record_count", flat=True)
+    return _imported(project).values_list("record_count", flat=True)
 
 
 @prepared
 def _counts(project: Project) -> QuerySet[Record, Any]:
     """Grouped as the index is, so that nothing needs sorting."""
-    uploads = Upload.objects.filter(project=project, state=Upload.State.IMPORTED)
-    return Record.objects.filter(upload__in=uploads).not_unread().values_list("upload", "status").annotate(n=Count("*"))
+    decided = Record.objects.filter(upload__in=_imported(project)).not_unread()
+    return decided.values_list("upload", "status").annotate(n=Count("*"))
 
 
 def text_tally(project: Project) -> Tally:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -11,14 +11,13 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from screening.models import Hold, Member, Mode, Project, Record, Status, Upload
-from screening.prepared import first, prepared
+from screening.prepared import prepared
 from screening.queue.entries import LANES, SECOND_VOTE, Entry
-from screening.queue.head import stored_head
+from screening.queue.head import Head, stored_head
+from screening.queue.holding import HOLD, held_by_others, hold, own_holds, renew
 
 HAND = 2  # The card on screen and the one behind it.
-HOLD = timedelta(minutes=30)
 AWAY = timedelta(minutes=5)  # A draw, or the last records needed, wait no longer for someone who has gone quiet.
-RENEWAL = timedelta(minutes=1)  # A younger hold is not worth a write.
 LOOKAHEAD, FURTHEST_LOOK = 16, 128
 
 
@@ -31,75 +30,47 @@ class Deal:
 @transaction.atomic(savepoint=False)
 def deal(member: Member, *, hand: Collection[int] = (), unsent: Collection[int] = ()) -> Deal:
     """Fill the hand. `unsent` are records whose decisions are still on their way from the browser."""
-    project, now = member.project, timezone.now()
-    head = stored_head(project)
-    holds = sorted(_own_holds(project, member.user_id), key=lambda hold: -hold.pk if hold.returned else hold.pk)
-    mine = {
-        hold.record_id: head.entries.get(hold.record_id, Entry(*hold.entry))._replace(after=Entry(*hold.entry).after)
-        for hold in holds
-        if hold.until > now or hold.record_id in hand
-    }
-    cutoff = now  # Other people's holds count if they last beyond this.
-    taken = set(_held_by_others(project, member.user_id, cutoff))
-    others_left = any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.entries.items())
-    if not others_left or any(pk in head.entries and head.entries[pk].lane == "random" for pk in taken):
-        cutoff += HOLD - AWAY
-        taken = set(_held_by_others(project, member.user_id, cutoff))
-    # The hand comes first, then the reviewer's other holds, so that a reload shows the same card again.
-    candidates = {record: mine[record] for record in hand if record in mine} | mine
-    if project.mode == Mode.DUAL:
-        candidates |= {entry.record: entry for entry in _second_votes(member, but={*taken, *mine, *unsent})}
-    queued = (entry for entry in head.queue(project) if entry.record not in candidates and entry.record not in taken)
-    offered = chain(candidates.values(), [] if project.second_votes_only else queued)
-
+    head, holds = stored_head(member.project), own_holds(member)
+    mine = _mine(head, holds, hand)
+    cutoff, taken = _taken(member, head, mine)
     kept, new = set[int](), list[Entry]()
-    for entry in _still_open(member, (entry for entry in offered if entry.record not in unsent), mine, head.spent):
+    for entry in _still_open(member, _offered(member, head, mine, {*taken, *unsent}), mine, head.spent):
         if entry.record in hand and entry.record in mine:
             kept.add(entry.record)
         elif len(kept) + len(new) >= HAND:
             break
         elif entry.record not in hand and hold(member, entry, cutoff):
             new.append(entry)
-    if ageing := [hold.pk for hold in holds if hold.record_id in kept and hold.until < now + HOLD - RENEWAL]:
-        Hold.objects.filter(pk__in=ageing).update(until=now + HOLD)
+    renew([each for each in holds if each.record_id in kept])
     return Deal(new, [record for record in hand if record not in kept])
 
 
-def hold(member: Member, entry: Entry, cutoff: datetime, *, returned: bool = False) -> bool:
-    """Claim a record, unless someone else holds it beyond the cutoff, or is about to. Call it in a transaction."""
-    if not _locked_at_once(entry.record):
-        return False
-    now, held = timezone.now(), first(_hold_on(entry.record))
-    if held and held.until > cutoff:
-        return held.reviewer_id == member.user_id
-    if held:
-        held.delete()
-    mine = {"reviewer_id": member.user_id, "entry": entry, "returned": returned, "until": now + HOLD}
-    Hold.objects.create(project_id=member.project_id, record_id=entry.record, **mine)
-    return True
+def _mine(head: Head, holds: list[Hold], hand: Collection[int]) -> dict[int, Entry]:
+    """By the latest refit. The hand leads, then the reviewer's other holds, so that a reload shows the same card."""
+    now = timezone.now()
+    dealt = {each.record_id: Entry(*each.entry) for each in holds if each.until > now or each.record_id in hand}
+    dealt = {record: dealt[record] for record in hand if record in dealt} | dealt
+    return {record: head.entries.get(record, entry)._replace(after=entry.after) for record, entry in dealt.items()}
 
 
-@prepared
-def _locked_at_once(record: int) -> QuerySet[Record, int]:
-    """Everyone wants the top of the queue, so no one waits for it."""
-    records = Record.objects.select_for_update(skip_locked=True, no_key=True)
-    return records.filter(pk=record).values_list("pk", flat=True)
+def _taken(member: Member, head: Head, mine: Collection[int]) -> tuple[datetime, set[int]]:
+    """The time beyond which other people's holds must last to count, and the records of those that do."""
+    now = timezone.now()
+    taken = held_by_others(member, now)
+    more_needed = any(entry.needed and pk not in taken and pk not in mine for pk, entry in head.entries.items())
+    if more_needed and not any(head.entries[pk].lane == "random" for pk in taken & head.entries.keys()):
+        return now, taken
+    return now + HOLD - AWAY, held_by_others(member, now + HOLD - AWAY)
 
 
-@prepared
-def _hold_on(record: int) -> QuerySet[Hold]:
-    return Hold.objects.filter(record=record)
-
-
-@prepared
-def _own_holds(project: Project, reviewer: int) -> QuerySet[Hold]:
-    return Hold.objects.filter(project=project, reviewer=reviewer)
-
-
-@prepared
-def _held_by_others(project: Project, reviewer: int, cutoff: datetime) -> QuerySet[Hold, int]:
-    standing = Hold.objects.filter(project=project, until__gt=cutoff)
-    return standing.exclude(reviewer=reviewer).values_list("record", flat=True)
+def _offered(member: Member, head: Head, mine: dict[int, Entry], but: set[int]) -> Iterator[Entry]:
+    """The reviewer's own records, then those that await a second vote, then the queue."""
+    project, leading = member.project, dict(mine)
+    if project.mode == Mode.DUAL:
+        leading |= {entry.record: entry for entry in _second_votes(member, but={*but, *mine})}
+    yield from (entry for entry in leading.values() if entry.record not in but)
+    if not project.second_votes_only:
+        yield from (entry for entry in head.queue(project) if entry.record not in leading and entry.record not in but)
 
 
 def _second_votes(member: Member, *, but: Collection[int]) -> Iterator[Entry]:

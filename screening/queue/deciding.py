@@ -16,8 +16,8 @@ from screening.prepared import first, prepared
 from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
 from screening.queue.blinding import OPEN
-from screening.queue.dealing import hold
 from screening.queue.entries import RETURNED, Entry
+from screening.queue.holding import hold, release
 from screening.queue.settling import KEPT, histories, settle, standing_decisions
 from screening.recall.finishing import reopen
 from screening.validation import Refused
@@ -45,8 +45,7 @@ def decide(
     if repeat := first(_sent_before(member.project, token)):
         return repeat
     _check(kept, stage, choice, reason)
-    held = first(_holds(record, member.user_id)) if stage == Stage.ABSTRACT else None
-    entry = held.entry if held else None
+    entry = release(member, record) if stage == Stage.ABSTRACT else None
     decision = Decision.objects.create(
         token=token,
         project_id=member.project_id,
@@ -55,15 +54,13 @@ def decide(
         stage=stage,
         mode=member.project.mode_of(stage),
         choice=choice,
-        ai_vote=ai_votes(member.project, stage, [kept], Entry(*entry) if entry else None)[kept],
+        ai_vote=ai_votes(member.project, stage, [kept], entry)[kept],
         reason=reason if choice == Decision.Choice.EXCLUDE else "",
         note=note,
         overrules=_overruled(member, kept, stage, overrules) if overrules else [],
         entry=entry,
         seconds=seconds,
     )
-    if held:
-        held.delete()
     resettle(member, [kept], refit=stage == Stage.ABSTRACT)
     return decision
 
@@ -145,11 +142,6 @@ def _locked(project: Project, record: int) -> QuerySet[Record, int | None]:
 @prepared
 def _sent_before(project: Project, token: UUID) -> QuerySet[Decision]:
     return Decision.objects.filter(project=project, token=token)
-
-
-@prepared
-def _holds(record: int, reviewer: int) -> QuerySet[Hold]:
-    return Hold.objects.filter(record=record, reviewer=reviewer)
 
 
 def _check(record: int, stage: str, choice: str, reason: str) -> None:

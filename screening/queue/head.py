@@ -12,8 +12,9 @@ from django.db.models import Count, QuerySet
 from calibration.fit import Fit, Lane
 from screening.models import Mode, Project, Record, Status, StoredFit
 from screening.prepared import prepared
+from screening.projects.progress import Tally
 from screening.queue.entries import SECOND_LOOK, Entry, entries_at
-from screening.scoring.fits import latest_fit
+from screening.scoring.fits import latest_fit, stamp_of_fit
 
 LENGTH = 300
 
@@ -33,7 +34,13 @@ class Head:
     """As this process knows it, until the next refit."""
 
     entries: Mapping[int, Entry]  # By record, in order.
+    can_finish: bool = False
+    enough: int | None = None  # How many are expected to have been read by then.
     spent: set[int] = field(default_factory=set)  # Records found to be decided since, which need no further check.
+
+    def goal(self, tally: Tally) -> int:
+        """People may have read past the forecast since it was made, and only the evidence says that it is enough."""
+        return tally.read if self.can_finish else min(max(self.enough or tally.total, tally.read + 1), tally.total)
 
     def queue(self, project: Project) -> Iterator[Entry]:
         """It goes on into the fit, for a team that gets through the head before the next refit ends."""
@@ -45,27 +52,19 @@ class Head:
 
 
 def stored_head(project: Project) -> Head:
-    return next((_head(project.pk, stamp) for stamp, _, _ in _summary(project)), Head({}))
-
-
-def prospect(project: Project) -> tuple[bool, int | None]:
-    """Whether screening can stop, and after how many records read it is expected to."""
-    return next(((can_finish, enough) for _, can_finish, enough in _summary(project)), (False, None))
-
-
-@prepared
-def _summary(project: Project) -> QuerySet[StoredFit, tuple[UUID, bool, int | None]]:
-    return StoredFit.objects.filter(project=project).values_list("stamp", "can_finish", "enough")
+    return _head(project.pk, stamp) if (stamp := stamp_of_fit(project)) else Head({})
 
 
 @lru_cache(maxsize=32)
 def _head(project: int, stamp: UUID) -> Head:
-    return Head({entry[0]: Entry(*entry) for head in _entries(project) for entry in head})
+    for entries, can_finish, enough in _stored(project):
+        return Head({entry[0]: Entry(*entry) for entry in entries}, can_finish, enough)
+    return Head({})
 
 
 @prepared
-def _entries(project: int) -> QuerySet[StoredFit, list[list[Any]]]:
-    return StoredFit.objects.filter(project=project).values_list("head", flat=True)
+def _stored(project: int) -> QuerySet[StoredFit, Any]:
+    return StoredFit.objects.filter(project=project).values_list("head", "can_finish", "enough")
 
 
 def second_looks(fit: Fit) -> list[Entry]:

@@ -16,7 +16,7 @@ from screening.queue.blinding import as_seen
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
 from screening.queue.forms import DecisionForm, HandForm, UndoForm
-from screening.queue.head import prospect
+from screening.queue.head import stored_head
 from screening.validation import cleaned
 
 
@@ -67,10 +67,8 @@ def _refilled(request: HttpRequest, member: Member, dealt: Deal) -> HttpResponse
 def _answer(request: HttpRequest, member: Member, template: str, shown: list[Card], **context: Any) -> HttpResponse:
     project = member.project
     counts = as_seen(member, Stage.ABSTRACT, (recent_tally if shown else tally)(project))
-    can_finish, enough = prospect(project)
-    # People may have read past the forecast since it was made, and only the evidence says that it is enough.
-    goal = counts.read if can_finish else max(enough or counts.total, counts.read + 1)
-    context |= {"cards": shown, "tally": counts, "can_finish": can_finish, "goal": min(goal, counts.total)}
+    head = stored_head(project)
+    context |= {"cards": shown, "tally": counts, "can_finish": head.can_finish, "goal": head.goal(counts)}
     if not shown:  # The hand may be about to run out, and the page must say why.
         context |= {
             "finish": standing_finish(project),

@@ -1,11 +1,15 @@
 """Loading a project's latest fit."""
 
+from uuid import UUID
+
 import numpy as np
+from django.db.models import QuerySet
 
 from calibration import storage
 from calibration.fit import Fit
 from calibration.review import Ints
 from screening.models import Project, StoredFit
+from screening.prepared import first, prepared
 from screening.scoring.keeping import Kept
 
 KEPT_RECORDS = 2_000_000  # At under 100 bytes each.
@@ -14,8 +18,16 @@ _kept = Kept[Fit | None](KEPT_RECORDS, lambda fit: len(fit.review.ids) if fit el
 
 
 def latest_fit(project: Project) -> Fit | None:
-    stamp = StoredFit.objects.filter(project=project).values_list("stamp", flat=True).first()
-    return _kept.get(project, stamp, lambda: _load(project)) if stamp else None
+    return _kept.get(project, stamp, lambda: _load(project)) if (stamp := stamp_of_fit(project)) else None
+
+
+def stamp_of_fit(project: Project) -> UUID | None:
+    return first(_stamps(project))
+
+
+@prepared
+def _stamps(project: Project) -> QuerySet[StoredFit, UUID]:
+    return StoredFit.objects.filter(project=project).values_list("stamp", flat=True)
 
 
 def keep(project: Project, stored: StoredFit) -> None:

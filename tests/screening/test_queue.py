@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from calibration.fit import Lane
 from screening.models import Decision, Hold, Job, Record
-from screening.queue.dealing import HOLD
+from screening.queue.holding import HOLD
 from tests.screening.team import STUDIES, dealt, eligible, ris, work
 
 
