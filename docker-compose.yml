@@ -18,7 +18,7 @@ x-recallibrate: &recallibrate
   healthcheck:
     test: [CMD-SHELL, "find /tmp/beat -mmin -1 | grep -q ."]
     interval: 10s
-    start_period: 2m
+    start_period: 30m # An upgrade backs up the whole site first.
   volumes:
     - data:/data
     - models:/models
@@ -35,7 +35,7 @@ services:
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]
       interval: 10s
-      start_period: 2m
+      start_period: 30m
 
   fit:
     <<: *recallibrate

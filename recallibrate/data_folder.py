@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from recallibrate.cli import CommandError
 
 DATABASE, KEY = "recallibrate.sqlite3", "secret-key"
+ADDRESS = "address"  # Where the site was last started.
 
 
 def locate(chosen: str) -> Path:

@@ -1,19 +1,15 @@
-"""/healthz, and the answer to a request that meets an outage."""
+"""/healthz, for monitors."""
 
 import shutil
-import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
-from django.views import defaults
 
 from recallibrate.middleware import Handler
-from screening.api.errors import refusal
-from screening.jobs import outages, workers
+from screening.jobs import workers
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -62,22 +58,3 @@ def _redis() -> "Redis":
 
     client: Redis = Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2)
     return client
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return _outage(request, sys.exception()) or defaults.server_error(request)
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Django calls it a bad request when a session cannot be saved."""
-    return _outage(request, exception) or defaults.bad_request(request, exception)
-
-
-def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
-    if not (cause := outages.cause_of(error)):
-        return None
-    status, headers = 507 if cause == outages.DISK_FULL else 503, {"Retry-After": "5"}
-    if request.path.startswith("/api/"):
-        return refusal(status, cause, headers)
-    # Without the request, whose user would need the database.
-    return HttpResponse(render_to_string("outage.html", {"cause": cause}), status=status, headers=headers)

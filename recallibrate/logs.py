@@ -1,7 +1,7 @@
 """Logs that are safe to keep and to send on: no secret, link, search or record's text.
 
 Any exception's message may quote such things, as may any library's. So a traceback gives the code and the kind of each
-error, and a library's line gives its wording without what was filled in.
+error, and a library's line gives its wording without what was filled in. The rest goes to `error_files`.
 """
 
 import logging
@@ -14,6 +14,8 @@ from numbers import Number
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+
+from recallibrate import error_files
 
 logger = logging.getLogger("recallibrate.requests")
 
@@ -35,8 +37,21 @@ def log_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callabl
 class Discreet(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage() if record.name.partition(".")[0] in OURS else _wording(record)
-        line = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
-        return "\n".join([line, *_traceback(record.exc_info[1] if record.exc_info else None)])
+        head = f"{self.formatTime(record)} {record.levelname} {record.name}: "
+        error = record.exc_info[1] if record.exc_info else None
+        lines = [head + message, *_traceback(error)]
+        if error is not None or message != record.getMessage():
+            whole = "".join([head, _without_path(record), "\n", *(traceback.format_exception(error) if error else [])])
+            if file := error_files.keep(whole, place=f"{record.name} {record.pathname} {record.lineno} {lines[1:]}"):
+                lines.append(f"In full, and private: {file}")
+        return "\n".join(lines)
+
+
+def _without_path(record: logging.LogRecord) -> str:
+    """A path can be a link that opens an account."""
+    if isinstance(request := getattr(record, "request", None), HttpRequest):
+        return record.getMessage().replace(request.path, _route(request))
+    return record.getMessage()
 
 
 def _route(request: HttpRequest) -> str:

@@ -10,6 +10,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 import waitress
@@ -17,7 +18,7 @@ from django.conf import settings
 from django.db import Error, connection
 from django.urls import get_resolver
 
-from recallibrate import bodies, data_folder, schema, startup
+from recallibrate import bodies, data_folder, startup, upgrading
 from recallibrate.cli import CommandError
 from recallibrate.wsgi import application
 from screening.jobs import outages, sweep
@@ -34,7 +35,7 @@ FIRST_PORT = 8000
 def serve(*, port: int | None, browser: bool, prepare: Callable[[], str]) -> None:
     """Run until interrupted. `prepare` is called on the migrated database and returns the path to open first."""
     with data_folder.exclusive(settings.DATA), listen(port) as listener:
-        schema.migrate()
+        upgrading.migrate()
         sweep.tidy()
         first_path = prepare()
         import_views()
@@ -70,12 +71,16 @@ def import_views() -> None:
 
 
 def announce(listener: socket.socket, path: str) -> str:
-    address = (settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}") + path
-    print(f"Recallibrate is at {address}", flush=True)
-    return address
+    address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with suppress(OSError):  # A site on a full disk can still be read.
+        (settings.DATA / data_folder.ADDRESS).write_text(address)
+    print(f"Recallibrate is at {address}{path}", flush=True)
+    return address + path
 
 
 def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+    if port is None and settings.PUBLIC_URL:  # A proxy would not find another.
+        port = FIRST_PORT
     for candidate in range(FIRST_PORT, FIRST_PORT + 20) if port is None else [port]:
         try:
             return socket.create_server((host, candidate), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -6,7 +6,9 @@ import os
 import signal
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 
+from recallibrate import data_folder
 from recallibrate.cli import CommandError
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,9 @@ def load(*, data: str | None = None, production: bool = False) -> None:
 
 
 def load_existing(*, data: str | None) -> None:
+    # Loading would make the beginnings of a site in a mistyped folder.
+    if data and not os.environ.get("DATABASE_URL") and not Path(data, data_folder.DATABASE).expanduser().exists():
+        raise CommandError(f"there is no site in {data}")
     load(data=data)
     from django.conf import settings
     from django.db import connection
@@ -63,8 +68,9 @@ def _check(production: bool) -> None:
 
         if fault := health.redis_fault():
             raise CommandError(f"cannot reach the Redis server that REDIS_URL names: {fault}")
-        if len(settings.SECRET_KEY) < SHORTEST_KEY:
-            raise CommandError(f"RECALLIBRATE_SECRET_KEY must have {SHORTEST_KEY} characters or more, or be left unset")
+    # Whoever guesses the key can make a link that opens any account.
+    if (production or settings.PUBLIC_URL) and len(settings.SECRET_KEY) < SHORTEST_KEY:
+        raise CommandError(f"RECALLIBRATE_SECRET_KEY must have {SHORTEST_KEY} characters or more, or be left unset")
 
 
 def work_for_parent(queues: Sequence[str]) -> None:

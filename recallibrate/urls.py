@@ -5,5 +5,5 @@ urlpatterns = [
     path("", include("screening.api.urls")),
     path("", include("extraction.urls")),
 ]
-handler400 = "recallibrate.health.bad_request"
-handler500 = "recallibrate.health.server_error"
+handler400 = "recallibrate.outage_pages.bad_request"
+handler500 = "recallibrate.outage_pages.server_error"

@@ -6,7 +6,7 @@ from django.db import connection
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from recallibrate import bodies, schema, site
+from recallibrate import bodies, site, upgrading
 from recallibrate.wsgi import application
 from screening.accounts import links
 
@@ -34,7 +34,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def serve(*, host: str, port: int, processes: int) -> None:
     with site.listen(port, host) as listener:
-        schema.migrate()
+        upgrading.migrate()
         site.import_views()
         site.announce(listener, links.setup_path() or "/")
         connection.close()  # Or the forked processes would share it.

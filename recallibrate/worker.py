@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import Error, connection
 from kombu.exceptions import OperationalError as NoBroker
 
+from recallibrate import error_files
 from recallibrate.celery import app, run_job
 from screening.jobs import bell, outages, running, sweep, workers
 from screening.jobs.kinds import KINDS
@@ -110,6 +111,7 @@ class Presence:
             workers.hold_lock(self.row)
         if settings.BEAT_FILE:
             Path(settings.BEAT_FILE).touch()
+        error_files.forget_old()
 
     def _leave(self, *signalled: object) -> None:
         """Jobs are safe to interrupt, so it does not wait for them. It only says that they are not to blame."""

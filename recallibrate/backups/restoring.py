@@ -12,7 +12,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from pydantic import ValidationError
 
-from recallibrate import data_folder, schema
+from recallibrate import data_folder, schema, upgrading
 from recallibrate.backups import tables
 from recallibrate.backups.format import KEY, MANIFEST, Manifest, file_entry, table_entry
 from recallibrate.cli import CommandError
@@ -36,7 +36,7 @@ def restore(file: IO[bytes]) -> Manifest:
             for name in manifest.files:
                 _restore_file(backup, name)
             _restore_rows(backup, manifest)
-            schema.migrate(back_up=False)
+            upgrading.migrate(back_up=False)
     except (BadZipFile, EOFError, zlib.error):
         raise CommandError("that file is no backup, or was damaged or cut short") from None
     workers.living().update(ending=Worker.Ending.STOPPED)

@@ -3,14 +3,14 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recallibrate import startup
+from recallibrate import data_folder, startup
 from recallibrate.cli import CommandError
+from recallibrate.commands.serve import add_data_argument
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("email", help="the address of an account that exists")
-    parser.add_argument("--data", metavar="DIR", help="the site's data folder, as given to serve")
-    parser.add_argument("--port", type=int, default=8000, metavar="N", help="the site's port (default: 8000)")
+    add_data_argument(parser)
 
 
 def run(options: Namespace) -> None:
@@ -26,4 +26,6 @@ def run(options: Namespace) -> None:
         raise CommandError(f"no account has the address {options.email}; the site's admins are: {admins}")
     User.objects.filter(pk=user.pk).update(is_active=True, is_site_admin=True)
     print(f"{user.email} is an active site admin. While the site runs, this link sets the password:", file=sys.stderr)
-    print((settings.PUBLIC_URL or f"http://127.0.0.1:{options.port}") + links.reset_path(user))
+    last = settings.DATA / data_folder.ADDRESS
+    address = settings.PUBLIC_URL or (last.exists() and last.read_text()) or "http://127.0.0.1:8000"
+    print(address + links.reset_path(user))

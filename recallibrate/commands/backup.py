@@ -5,11 +5,12 @@ from pathlib import Path
 
 from recallibrate import data_folder, startup
 from recallibrate.cli import CommandError
+from recallibrate.commands.serve import add_data_argument
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the zip file to create, or - for standard output")
-    parser.add_argument("--data", metavar="DIR", help="the site's data folder, as given to serve")
+    add_data_argument(parser)
 
 
 def run(options: Namespace) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from recallibrate import startup
+from recallibrate.commands.serve import add_data_argument
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
-    parser.add_argument("--data", metavar="DIR", help="the new site's data folder")
+    add_data_argument(parser)
 
 
 def run(options: Namespace) -> None:

@@ -8,9 +8,14 @@ def add_site_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
+def add_data_argument(parser: ArgumentParser) -> None:
+    usual = "RECALLIBRATE_DATA, or the system's folder for user data"
+    parser.add_argument("--data", metavar="DIR", help=f"the site's database, uploads and secret key (default: {usual})")
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     add_site_arguments(parser)
-    parser.add_argument("--data", metavar="DIR", help="the folder for the database, uploads and secret key")
+    add_data_argument(parser)
 
 
 def run(options: Namespace) -> None:

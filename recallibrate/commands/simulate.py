@@ -71,14 +71,9 @@ def run(options: argparse.Namespace) -> None:
             json.dumps(summary | {"order": result.order.tolist(), "lane": [lane.name.lower() for lane in result.lane]})
         )
         return
-    rows = (
-        (
-            "Read" if name == "stop" else name.replace("_", " ").capitalize(),
-            f"{value:.1%}" if isinstance(value, float) else value,
-        )
-        for name, value in summary.items()
-    )
-    print(*aligned(*rows), sep="\n")
+    names = ("Read" if name == "stop" else name.replace("_", " ").capitalize() for name in summary)
+    values = (f"{value:.1%}" if isinstance(value, float) else value for value in summary.values())
+    print(*aligned(*zip(names, values, strict=True)), sep="\n")
 
 
 def read_labelled(path: Path, label: str, llm_score: str | None = None) -> Labelled:

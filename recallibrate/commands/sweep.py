@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     startup.load(production=True)
-    from recallibrate import schema, worker
+    from recallibrate import upgrading, worker
 
-    schema.wait_until_migrated()
+    upgrading.wait_until_migrated()
     worker.keep_sweeping()

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from recallibrate import startup
 from recallibrate.cli import CommandError
+from recallibrate.commands.serve import add_data_argument
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="the zip file from a project's Archive page")
     parser.add_argument("email", help="the account that becomes the project's admin and lead")
-    parser.add_argument("--data", metavar="DIR", help="the site's data folder, as given to serve")
+    add_data_argument(parser)
 
 
 def run(options: Namespace) -> None:

@@ -10,10 +10,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     startup.load(production=True)
-    from recallibrate import schema, worker
+    from recallibrate import upgrading, worker
     from screening.jobs.kinds import QUEUES
 
     if unknown := set(options.queues) - set(QUEUES):
         raise CommandError(f"there is no queue {min(unknown)}; the queues are {', '.join(QUEUES)}")
-    schema.wait_until_migrated()
+    upgrading.wait_until_migrated()
     worker.work(options.queues or QUEUES)

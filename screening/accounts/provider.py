@@ -7,6 +7,7 @@ nor this site can be relied on to have verified one.
 import hashlib
 import json
 import logging
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,8 @@ from screening.projects.access import signed_in
 
 logger = logging.getLogger(__name__)
 
+# The provider does not say when it closes an account, so it is asked again each working day.
+SESSION = timedelta(hours=16)
 FAILURES = (AuthlibBaseError, RequestException, KeyError, RuntimeError, ValueError)
 NO_ACCOUNT = (
     "No account here uses that sign-in. If you have one with a password, sign in with that, and switch in the menu "
@@ -72,6 +75,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
         if request.user.is_authenticated and request.user != user:
             return _refused(request, "Another account here uses that sign-in. Sign out first to use it.")
         login(request, user)
+        request.session.set_expiry(SESSION)
         return redirect(onward)
     if request.user.is_authenticated:
         request.session["identity"] = identity
@@ -94,6 +98,7 @@ def switch(request: HttpRequest) -> HttpResponse:
     user.password = request.session.pop("identity")["credential"]
     user.save(update_fields=["password"])
     update_session_auth_hash(request, user)
+    request.session.set_expiry(SESSION)
     messages.success(request, f"From now on you sign in with {settings.OIDC_NAME}.")
     return redirect("projects")
 
@@ -110,6 +115,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     request.user = newcomer = form.save()
     response = team.join(request, token)
     if newcomer.memberships.exists():
+        request.session.set_expiry(SESSION)
         return response
     transaction.set_rollback(True)  # There is no account without an invitation.
     return redirect("join", token)
@@ -146,7 +152,7 @@ def _registered(issuer: str, client_id: str, client_secret: str) -> Any:
 
 
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.warning("OpenID Connect failed: %.300r", error)
+    logger.warning("OpenID Connect failed", exc_info=error)
     return _refused(request, f"Signing in with {settings.OIDC_NAME} did not work. Try again, or tell a site admin.")
 
 

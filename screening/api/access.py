@@ -12,6 +12,7 @@ from ninja.errors import Throttled
 from ninja.security import HttpBearer
 
 from screening.accounts.throttle import limiter
+from screening.api.errors import Invalid
 from screening.api.tokens import recognize
 from screening.models import Member, Token
 from screening.projects.access import View, for_members
@@ -37,6 +38,12 @@ def count(request: HttpRequest, limit: RateLimitItem) -> None:
     if not limiter.hit(limit, str(request.user.pk)):
         free_at = limiter.get_window_stats(limit, str(request.user.pk)).reset_time
         raise Throttled(max(1, math.ceil(free_at - time.time())))
+
+
+def count_upload(request: HttpRequest) -> None:
+    if len(request.FILES.getlist("file")) > 1:  # The library would take the last, and drop the others.
+        raise Invalid(file="Send one file in each call.")
+    count(request, FILES)
 
 
 def admitted(request: HttpRequest, project_id: int, guard: Callable[[View], View] = for_members) -> Member:

@@ -7,8 +7,7 @@ from ninja import File, Query, Router, UploadedFile
 from pydantic import Field
 
 from screening import models
-from screening.api.access import FILES, admitted, count
-from screening.api.errors import Invalid
+from screening.api.access import FILES, admitted, count, count_upload
 from screening.api.records import Filters, found
 from screening.api.schemas import Id, Output
 from screening.archive import arriving
@@ -63,9 +62,7 @@ def export_archive(request: HttpRequest, project_id: Id) -> Any:
 @router.post("/archives", response={202: Arrival})
 def import_archive(request: HttpRequest, file: File[UploadedFile]) -> Any:
     """A job makes a new project of it: ask for the archive until it is no longer `waiting`."""
-    if len(request.FILES.getlist("file")) > 1:
-        raise Invalid(file="Send one file in each call.")
-    count(request, FILES)
+    count_upload(request)
     return _shown(arriving.receive(signed_in(request), file))
 
 

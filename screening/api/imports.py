@@ -7,8 +7,8 @@ from ninja import File, Form, Query, Router, UploadedFile
 from ninja.errors import HttpError
 from pydantic import Field
 
-from screening.api.access import FILES, admitted, count
-from screening.api.errors import Invalid, checked
+from screening.api.access import admitted, count_upload
+from screening.api.errors import checked
 from screening.api.schemas import Id, Input, Output, Page, Paging
 from screening.models import Member, Upload
 from screening.projects.access import for_admins
@@ -66,11 +66,9 @@ def add_import(
     """
     member = admitted(request, project_id, for_admins)
     search = checked(SearchForm({"source": source, "searched_on": searched_on}))
-    if len(request.FILES.getlist("file")) > 1:
-        raise Invalid(file="Send one file in each call.")
     if (file.size or 0) > MAX_BYTES:
         raise HttpError(413, f"The file is larger than the limit of {MAX_BYTES // 2**20} MB.")
-    count(request, FILES)
+    count_upload(request)
     return _whole(receiving.receive(member, file, **search))
 
 

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -12,8 +11,7 @@ from ninja.operation import Operation
 from screening.api import decisions, exports, imports, projects, queue, recall, records, views
 from screening.api.access import PersonalToken
 from screening.api.errors import Error, handle_errors, refusal
-
-View = Callable[..., HttpResponseBase]
+from screening.projects.access import View
 
 
 class API(NinjaAPI):

@@ -34,7 +34,7 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
             press(ada, "Create account and join")
             expect(ada.get_by_role("navigation", name="Project")).to_be_visible()
 
-            command = [*site.command[:3], "admin", "LEAD@example.org", "--data", tmp_path, "--port", site.port]
+            command = [*site.command[:3], "admin", "LEAD@example.org", "--data", tmp_path]
             admin.goto(subprocess.check_output(command, env=site.environment, text=True).strip())
             assert not faults(admin)
             admin.get_by_label("New password", exact=True).fill(PASSWORD + "3")

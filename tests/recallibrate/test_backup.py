@@ -115,7 +115,11 @@ def test_a_site_moves_to_postgresql_and_back(servers, old, tmp_path):
             cluster[name].start()
         cluster["web"].stop()  # It has made newer tables than the backup's, and a key of its own.
         command("restore", "-", input=first, env=cluster.environment)
+        back = [sys.executable, "-m", "django", "migrate", "--settings", "recallibrate.settings", "sessions", "zero"]
+        subprocess.run(back, env=cluster.environment, check=True, capture_output=True)  # As if of an earlier release.
         cluster.start()
+        (copy,) = cluster.data.glob("before-upgrade-*.zip")
+        assert len(rows(copy.read_bytes(), "screening_decision")) == 80
         Owner(cluster.url).carry_on()
         second = command("backup", "-", env=cluster.environment)
     command("restore", "-", "--data", tmp_path / "back", input=second)

@@ -1,10 +1,14 @@
 import io
 import logging
+import os
+import re
+from pathlib import Path
 
 import pytest
 from django.db import transaction
 from django.test import Client
 
+from recallibrate import error_files
 from recallibrate.logs import Discreet
 from screening.accounts import links
 from screening.jobs import running
@@ -15,7 +19,8 @@ PRIVATE = "zebrafish"
 
 
 @pytest.fixture
-def log(caplog):
+def log(caplog, settings, tmp_path):
+    settings.DATA = tmp_path
     for name in "recallibrate", "screening":
         caplog.set_level(logging.INFO, name)
     handler = logging.StreamHandler(io.StringIO())
@@ -23,6 +28,10 @@ def log(caplog):
     logging.root.addHandler(handler)
     yield handler.stream.getvalue
     logging.root.removeHandler(handler)
+
+
+def named(log):
+    return set(map(Path, re.findall("In full, and private: (.*)", log)))
 
 
 def fail_in_the_database(*arguments, **more):
@@ -48,7 +57,7 @@ def test_a_request_is_logged_with_its_duration_and_without_its_token_or_search(l
     assert "GET /password/reset/<uidb64>/<token>/ 500" in log()
     assert all(part in log() for part in (" ms\n", "IntegrityError", "in fail_in_the_database", "ValueError"))
     assert PRIVATE not in log()
-    assert link.split("/")[-2] not in log()
+    assert link.split("/")[-2] not in log() + "".join(file.read_text() for file in named(log()))
 
 
 def test_a_job_is_logged_with_its_duration_and_without_its_data(project, log, monkeypatch):
@@ -67,4 +76,20 @@ def test_a_librarys_line_keeps_its_wording_and_numbers(log):
     library.warning("Task %(name)s failed", {"name": PRIVATE})
     library.warning(f"Exception while serving /join/{PRIVATE}/")
     assert "Lost … after 3 tries ('ConnectionResetError" in log()
-    assert (len(log().splitlines()), PRIVATE in log()) == (3, False)
+    assert (len(named(log())), PRIVATE in log()) == (3, False)
+
+
+def test_an_errors_message_is_kept_for_a_week_in_one_private_file_without_keys(log, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-invented-key")
+    for attempt in range(3):
+        try:
+            float(f"{PRIVATE} {attempt} sk-invented-key")
+        except ValueError:
+            logging.getLogger("screening").exception("It failed")
+    (file,) = named(log())
+    assert f"could not convert string to float: '{PRIVATE} 2 <OPENAI_API_KEY>'" in file.read_text()
+    assert (file.stat().st_mode & 0o77, PRIVATE in log()) == (0, False)
+    error_files.forget_old()
+    os.utime(file, (0, file.stat().st_mtime - 8 * 24 * 60 * 60))
+    error_files.forget_old()
+    assert not file.exists()

@@ -47,6 +47,16 @@ def test_a_command_says_in_a_line_what_is_missing_misspelt_or_out_of_reach(tmp_p
     assert ("DATABASE_URL" in refusal, "hunter2" in refusal, ended.returncode) == (True, False, 1)
 
 
+def test_a_site_that_others_can_reach_takes_no_short_key(tmp_path):
+    public = {"RECALLIBRATE_URL": "https://reviews.example.org", "RECALLIBRATE_SECRET_KEY": "hunter2"}
+    assert "50 characters" in run(tmp_path, "-m", "recallibrate", "backup", tmp_path / "site.zip", **public).stderr
+
+
+def test_a_mistyped_data_folder_is_not_made(tmp_path):
+    ended = run(tmp_path, "-m", "recallibrate", "admin", "ada@example.org", "--data", tmp_path / "typo")
+    assert ("there is no site" in ended.stderr, (tmp_path / "typo").exists()) == (True, False)
+
+
 def test_djangos_checks_for_deployment_pass_behind_tls(tmp_path):
     check = "-m django check --deploy --fail-level WARNING --settings recallibrate.settings"
     checked = run(tmp_path, *check.split(), RECALLIBRATE_URL="https://reviews.example.org")

@@ -105,6 +105,16 @@ def test_the_way_back_works_only_in_the_browser_that_left(switched, client):
     assert "did not work" in client.get(way_back(Client()), follow=True).text
 
 
+def test_the_provider_is_asked_again_within_a_day(invitation, switched, provider):
+    returning, newcomer = Client(), Client()
+    visit(returning)
+    provider.claims["sub"] = "18"
+    newcomer.post(visit(newcomer, invitation).request["PATH_INFO"], DETAILS)
+    for client in switched.client, returning, newcomer:
+        assert is_in(client)
+        assert client.session.get_expiry_age() < 24 * 60 * 60
+
+
 def test_a_deactivated_person_stays_out(switched, client):
     User.objects.update(is_active=False)
     assert "deactivated" in visit(client).text
