@@ -18,7 +18,7 @@ RIDGE = 0.1  # On the slope per standard deviation of the score.
 
 @dataclass(frozen=True)
 class Calibrator:
-    """A line through the knots, level beyond them. `Calibrator(**dataclasses.asdict(it))` survives JSON.
+    """A line through the knots, level beyond them.
 
     An isotonic calibrator's knots map scores to probabilities. A sigmoid's two knots map scores
     (their log-odds, if `log_odds`) to log-odds.
@@ -37,30 +37,30 @@ class Calibrator:
         return np.where(np.isnan(x), np.nan, probability)
 
 
-def fit_calibrator(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None = None) -> Calibrator | None:
+def fit_calibrator(score: ArrayLike, label: ArrayLike) -> Calibrator | None:
     """A sigmoid while either class is small, else isotonic; None without both classes.
 
-    Labels are 1 and 0. A record with another label or no score is ignored; one of weight w counts as w records.
+    Labels are 1 and 0. A record with another label or no score is ignored.
     """
-    x, y, w = _usable(score, label, weight)
+    x, y = _usable(score, label)
     rarer = min(y.sum(), len(y) - y.sum())
     if not rarer:
         return None
-    return (fit_isotonic if rarer >= ISOTONIC_FROM else fit_sigmoid)(x, y, w)
+    return (fit_isotonic if rarer >= ISOTONIC_FROM else fit_sigmoid)(x, y)
 
 
-def fit_sigmoid(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None = None) -> Calibrator:
+def fit_sigmoid(score: ArrayLike, label: ArrayLike) -> Calibrator:
     """Platt scaling, on the log-odds of scores that all lie in [0, 1]. A score that runs backwards is ignored."""
-    x, y, w = _usable(score, label, weight)
-    includes, excludes = w @ y, w @ (1 - y)
+    x, y = _usable(score, label)
+    includes, excludes = y.sum(), (1 - y).sum()
     # Platt's softened labels keep the fit finite and modest when the classes separate.
     y = np.where(y == 1, (includes + 1) / (includes + 2), 1 / (excludes + 2))
     log_odds = bool(x.min() >= 0 and x.max() <= 1)
     floor, ceiling = _ends(x) if log_odds else (-np.inf, np.inf)
     x = np.clip(_log_odds(x), floor, ceiling) if log_odds else x
     centre, spread = x.mean(), x.std()
-    base = float(logit(np.average(y, weights=w)))
-    intercept, slope = _logistic((x - centre) / spread, y, w, base) if x.min() < x.max() else (base, 0.0)
+    base = float(logit(y.mean()))
+    intercept, slope = _logistic((x - centre) / spread, y, base) if x.min() < x.max() else (base, 0.0)
     if slope <= 1e-9:
         return Calibrator("sigmoid", [0.0], [base])
     ends = np.array([logit(NEVER), -logit(NEVER)])
@@ -68,15 +68,15 @@ def fit_sigmoid(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None = N
     return Calibrator("sigmoid", knots.tolist(), (intercept + slope * (knots - centre) / spread).tolist(), log_odds)
 
 
-def fit_isotonic(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None = None, prior: float = 0.5) -> Calibrator:
+def fit_isotonic(score: ArrayLike, label: ArrayLike, prior: float = 0.5) -> Calibrator:
     """Isotonic regression, with `prior` of an include added at the lowest score and of an exclude at the highest.
 
     Without the prior, every score under the lowest include's would be called impossible.
     """
     from scipy.optimize import isotonic_regression  # Slow to import, and predicting does not need it.
 
-    x, y, w = _usable(score, label, weight)
-    x, y, w = np.r_[x, x.min(), x.max()], np.r_[y, 1, 0], np.r_[w, prior, prior]
+    x, y = _usable(score, label)
+    x, y, w = np.r_[x, x.min(), x.max()], np.r_[y, 1, 0], np.r_[np.ones(len(y)), prior, prior]
     scores, tie = np.unique(x, return_inverse=True)
     totals = np.bincount(tie, w)
     steps = isotonic_regression(np.bincount(tie, w * y) / totals, weights=totals)
@@ -84,13 +84,12 @@ def fit_isotonic(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None = 
     return Calibrator("isotonic", scores[corners].tolist(), steps.x[corners].tolist())
 
 
-def _usable(score: ArrayLike, label: ArrayLike, weight: ArrayLike | None) -> tuple[Floats, Floats, Floats]:
+def _usable(score: ArrayLike, label: ArrayLike) -> tuple[Floats, Floats]:
     x, y = np.asarray(score, dtype=float), np.asarray(label, dtype=float)
-    w = np.ones(len(x)) if weight is None else np.asarray(weight, dtype=float)
     finite = x[np.isfinite(x)]
     x = np.clip(x, finite.min(initial=0), finite.max(initial=0))  # Infinite log-odds join the most extreme others.
-    usable = ~np.isnan(x) & ((y == 0) | (y == 1)) & (w > 0)
-    return x[usable], y[usable], w[usable]
+    usable = ~np.isnan(x) & ((y == 0) | (y == 1))
+    return x[usable], y[usable]
 
 
 def _log_odds(probability: Floats) -> Floats:
@@ -105,8 +104,8 @@ def _ends(probability: Floats) -> tuple[float, float]:
     return float(floor), float(ceiling)
 
 
-def _logistic(x: Floats, y: Floats, w: Floats, intercept: float) -> tuple[float, float]:
+def _logistic(x: Floats, y: Floats, intercept: float) -> tuple[float, float]:
     """Intercept and slope, with a ridge on the slope alone."""
     prior = Normal(np.array([intercept, 0.0]), np.diag([1e-12, RIDGE]))
-    line = posterior(np.column_stack([np.ones(len(x)), x]), y, prior, w).mean  # type: ignore[arg-type]
+    line = posterior(np.column_stack([np.ones(len(x)), x]), y, prior).mean
     return float(line[0]), float(line[1])

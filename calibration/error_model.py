@@ -13,13 +13,6 @@ from calibration.review import Floats, Ints
 NAMES = ("Low", "Medium", "High", "Very High")
 
 
-def error_probability(rating: ArrayLike, wrong: ArrayLike) -> Floats:
-    """One for each rating, from Low; NaN where a rating has no records."""
-    cells = tally(rating, wrong)
-    n = cells.sum(axis=1)
-    return np.where(n > 0, fitted(cells[:, 1], n), np.nan)
-
-
 def tally(rating: ArrayLike, *flags: ArrayLike) -> Ints:
     """Counts of records, indexed by rating and then by each flag. Unrated records (negative) are left out."""
     index = np.array([rating, *flags], dtype=np.intp)

@@ -10,6 +10,7 @@ from calibration.review import Floats, Ints
 
 # Evenly spaced in log-odds, because useful thresholds are mostly a few percent or less.
 THRESHOLDS = expit(np.linspace(logit(0.001), logit(0.99), 300))
+BINS = 10
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,16 @@ def brier(probability: ArrayLike, label: ArrayLike) -> float:
     return float(np.mean((p - y) ** 2)) if len(p) else np.nan
 
 
-def ece(probability: ArrayLike, label: ArrayLike, bins: int = 10) -> float:
+def ece(probability: ArrayLike, label: ArrayLike) -> float:
     """Expected calibration error: the gap between predicted and observed in a record's bin, averaged; NaN with none."""
-    table = reliability(probability, label, bins)
+    table = reliability(probability, label)
     return float(np.average(abs(table.predicted - table.observed), weights=table.count)) if table.count.size else np.nan
 
 
-def reliability(probability: ArrayLike, label: ArrayLike, bins: int = 10) -> Reliability:
+def reliability(probability: ArrayLike, label: ArrayLike) -> Reliability:
     """Predicted against observed, in bins of equal width."""
     p, y = _scored(probability, label)
-    _, at, count = np.unique(np.minimum((p * bins).astype(int), bins - 1), return_inverse=True, return_counts=True)
+    _, at, count = np.unique(np.minimum((p * BINS).astype(int), BINS - 1), return_inverse=True, return_counts=True)
     return Reliability(np.bincount(at, p) / count, np.bincount(at, y) / count, count)
 
 

@@ -1,6 +1,3 @@
-import json
-from dataclasses import asdict
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.isotonic import IsotonicRegression
 
-from calibration.calibrators import ISOTONIC_FROM, Calibrator, fit_calibrator, fit_isotonic, fit_sigmoid
+from calibration.calibrators import ISOTONIC_FROM, fit_calibrator, fit_isotonic, fit_sigmoid
 
 FITS = [fit_sigmoid, fit_isotonic]
 
@@ -52,14 +49,6 @@ def test_a_tied_or_backward_score_gives_the_base_rate(fit, score):
     assert fit(score, np.arange(200) < 40).predict([-5, 0.3, 500]) == pytest.approx(0.2, abs=0.01)
 
 
-@pytest.mark.parametrize("fit", FITS)
-def test_a_weight_counts_as_that_many_records(fit):
-    score, label = invented(400)
-    weight = np.where(label, 1, 3)
-    repeated = fit(np.repeat(score, weight), np.repeat(label, weight))
-    assert fit(score, label, weight).predict(score) == pytest.approx(repeated.predict(score), abs=0.003)
-
-
 def test_unscored_and_unread_records_are_ignored():
     calibrator = fit_calibrator([1, 2, 3, np.nan, 2.5], [0, 0, 1, 1, -1])
     assert calibrator == fit_calibrator([1, 2, 3], [0, 0, 1])
@@ -75,10 +64,8 @@ def test_isotonic_without_its_prior_equals_scikit_learn():
 @pytest.mark.parametrize("fit", FITS)
 @settings(derandomize=True, deadline=None)
 @given(st.one_of(st.lists(s, min_size=2, max_size=30) for s in (st.floats(0, 1), st.floats(allow_nan=False, width=32))))
-def test_is_monotone_never_certain_and_survives_json(fit, score):
+def test_is_monotone_and_never_certain(fit, score):
     calibrator = fit(score, np.arange(len(score)) % 2)
-    restored = Calibrator(**json.loads(json.dumps(asdict(calibrator), allow_nan=False)))
-    probability = restored.predict(np.sort([-np.inf, 0, 1, np.inf, *score]))
-    assert restored == calibrator
+    probability = calibrator.predict(np.sort([-np.inf, 0, 1, np.inf, *score]))
     assert (np.diff(probability) >= -1e-12).all()
     assert ((probability > 0) & (probability < 1)).all()

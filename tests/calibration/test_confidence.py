@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibration.confidence import Accuracy, report
-from calibration.error_model import error_probability
 
 # Invented. For each rating: true negatives, false negatives, false positives and true positives.
 COUNTS = [[2, 1, 5, 2], [6, 1, 3, 10], [0, 0, 0, 0], [60, 0, 0, 10]]
@@ -62,8 +61,7 @@ def test_any_counts_give_finite_and_consistent_figures(counts):
     rating, ai, human = records(counts)
     result = report(rating, ai, human)
     json.dumps(asdict(result), allow_nan=False)
-    probabilities = np.array([row.error_probability for row in result.ratings], dtype=float)
-    np.testing.assert_equal(probabilities, error_probability(rating, ai != human))
+    assert [row.errors for row in result.ratings] == np.bincount(rating[ai != human], minlength=4).tolist()
     assert all(0 <= row.low < row.error_probability < row.high <= 1 for row in result.ratings if row.n)
     for lowest, row in enumerate(result.after_review):
         final = np.where(rating < lowest, human, ai)

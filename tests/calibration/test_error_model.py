@@ -4,8 +4,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import binom
 
-from calibration.error_model import NAMES, error_probability, interval
+from calibration.confidence import report
+from calibration.error_model import NAMES, interval
 from calibration.fit import Rating
+
+
+def error_probability(rating, wrong):
+    return np.array([row.error_probability for row in report(rating, wrong, np.zeros(len(wrong))).ratings], float)
 
 
 def test_the_names_follow_the_ratings():
