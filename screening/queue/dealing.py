@@ -69,7 +69,8 @@ def _offered(member: Member, head: Head, mine: dict[int, Entry], but: set[int]) 
     if project.mode == Mode.DUAL:
         leading |= {entry.record: entry for entry in _second_votes(member, but={*but, *mine})}
     yield from (entry for entry in leading.values() if entry.record not in but)
-    if not project.second_votes_only:
+    # Once there is evidence enough, each new record would only keep the stage waiting for its second vote.
+    if not (project.second_votes_only or (project.mode == Mode.DUAL and head.can_finish)):
         yield from (entry for entry in head.queue(project) if entry.record not in leading and entry.record not in but)
 
 

@@ -48,7 +48,7 @@ class QueueForm(forms.Form):
     second_votes_only = forms.BooleanField(
         required=False,
         label="Deal only second votes",
-        help_text="No new record is begun, so that screening can end with none half screened.",
+        help_text="To finish short of the target, or make an archive, with no record half screened.",
     )
 
     def __init__(self, data: Any, project: Project) -> None:

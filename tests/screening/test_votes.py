@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from calibration.review import Label
-from screening.models import Decision, Finish, Record
+from screening.models import Decision, Finish, Hold, Record
 from screening.projects.modes import set_mode
 from screening.queue.deciding import decide
 from screening.validation import Refused
@@ -148,6 +148,19 @@ def test_screening_cannot_end_half_done_and_the_queue_can_wind_down(lead, review
     work()
     lead.post("finish", explanation="Out of time")
     assert Finish.objects.exists()
+
+
+def test_two_reviewers_begin_no_record_once_the_evidence_is_enough(lead, reviewer, records):
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    lead.post("choose-modes", abstract="dual", text="dual")
+    begun = Record.objects.filter(status="unread").first().pk
+    lead.decide(begun, "exclude")
+    Hold.objects.all().delete()
+    work()
+    assert (lead.hand(), reviewer.hand()) == ([], [begun])
+    lead.post("apply-target", target=100)
+    work()
+    assert len(lead.hand()) == 2
 
 
 def test_a_pair_of_reviewers_reaches_the_target_with_nothing_half_screened(lead, reviewer, dual):
