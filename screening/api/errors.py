@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, RequestDataTooBig
-from django.forms import BaseForm
+from django.forms import BaseForm, ChoiceField
 from django.http import Http404, HttpRequest, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Schema
@@ -27,8 +27,15 @@ class Invalid(Exception):
 def checked(form: BaseForm) -> dict[str, Any]:
     """The pages' forms hold the rules for input."""
     if not form.is_valid():
-        raise Invalid(**{name: " ".join(map(str, errors)) for name, errors in form.errors.items()})
+        raise Invalid(**{name: _fault(form, name) for name in form.errors})
     return form.cleaned_data
+
+
+def _fault(form: BaseForm, name: str) -> str:
+    """A page shows its choices, and a caller has to be told them."""
+    if form.has_error(name, "invalid_choice") and isinstance(field := form.fields[name], ChoiceField):
+        return f"Use one of: {', '.join(str(value) for value, _ in field.widget.choices if value)}."
+    return " ".join(map(str, form.errors[name]))
 
 
 def refusal(status: int, detail: str, headers: dict[str, str] | None = None, **more: object) -> JsonResponse:
