@@ -103,7 +103,7 @@ def test_bad_input_is_refused_in_json_with_its_cause(api, few):
     decisions = api.url("/decisions")
     for answer, status, words in [
         (api.get("/records", size=501), 422, "size: "),
-        (api.get("/records", status="included"), 422, "status: Use one of: unread, "),
+        (api.get("/records", status="included"), 422, "status: Use one of: unsettled, unread, "),
         (api.get("/records", stauts="include"), 422, "stauts: "),
         (api.get("/records", tag="None"), 422, "no such tag"),
         (api.get("/records", q="\0"), 422, "q: "),
