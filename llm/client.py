@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
-from llm.errors import Halted, Unavailable
+from llm.errors import Halted, TooLong, Unavailable
 from llm.failures import RateLimited, Transient, Wasted
 from llm.pacing import Pace
 from llm.prompt import CHARACTERS_PER_TOKEN
@@ -19,6 +19,7 @@ FIRST_BACKOFF_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 120
 IMPATIENT_ATTEMPTS = 3
 MOST_EXCUSED = 30
+SMALLEST_CONTEXT, MOST_CHARACTERS_PER_TOKEN = 2000, 7
 
 Result = TypeVar("Result")
 
@@ -72,7 +73,11 @@ class Client(Transport):
     def complete(self, messages: list[Any], options: Mapping[str, Any]) -> Completion:
         """One chat completion. `options` are sent as they are."""
         completion = self.retrying(lambda: self.post("/chat/completions", Completion, self.body(messages, options)))
-        completion.usage = completion.usage or _estimated_usage(messages, completion)
+        characters = sum(len(str(message["content"])) for message in messages)
+        if _was_cut(characters, completion):
+            cause = f"This record is too long for the model. Ollama read only {completion.spent[0]:,} tokens of it."
+            raise TooLong(cause, "{}", *completion.spent)
+        completion.usage = completion.usage or _estimated_usage(characters, completion)
         return completion
 
     def models(self) -> list[str]:
@@ -119,9 +124,16 @@ class Client(Transport):
         return wait
 
 
-def _estimated_usage(messages: list[Any], completion: Completion) -> Usage:
+def _was_cut(characters: int, completion: Completion) -> bool:
+    """Ollama drops the start of a prompt that does not fit, with no error, and then counts just its context's size."""
+    tokens = completion.spent[0]
+    if completion.system_fingerprint != "fp_ollama" or tokens < SMALLEST_CONTEXT:
+        return False
+    return tokens % 1024 == 0 or tokens % 1000 == 0 or characters > MOST_CHARACTERS_PER_TOKEN * tokens
+
+
+def _estimated_usage(characters: int, completion: Completion) -> Usage:
     """Counted as free, the answers of a server that reports no usage would never reach a spending cap."""
-    read = sum(len(str(message["content"])) for message in messages)
     written = len(completion.choices[0].message.content or "")
-    tokens_in, tokens_out = (math.ceil(characters / CHARACTERS_PER_TOKEN) for characters in (read, written))
+    tokens_in, tokens_out = (math.ceil(length / CHARACTERS_PER_TOKEN) for length in (characters, written))
     return Usage(prompt_tokens=tokens_in, completion_tokens=tokens_out)

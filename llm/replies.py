@@ -79,6 +79,7 @@ class Completion(BaseModel):
     choices: list[Choice] = Field(min_length=1)
     model: Name | None = None
     usage: Usage | None = None
+    system_fingerprint: JsonValue = None
 
     @property
     def spent(self) -> tuple[int, int]:
