@@ -51,13 +51,14 @@ class Document:
     title: str = ""
     doi: str = ""
     scanned: bool = False  # It is a PDF of pictures, with no text to read.
+    cited: str = ""  # Its first author and year, such as "Berg 2020", if the file marks them.
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Document":
         blocks = (
             Block(**block | {"cells": tuple(Cell(**cell) for cell in block["cells"])}) for block in stored["blocks"]
         )
-        return cls(tuple(blocks), stored["title"], stored["doi"], stored["scanned"])
+        return cls(tuple(blocks), stored["title"], stored["doi"], stored["scanned"], stored.get("cited", ""))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -10,10 +10,11 @@ from xml.etree.ElementTree import Element, SubElement
 from screening.documents.document import Block, Cell, Document
 from screening.documents.limits import LONGEST_SECTION, MAX_CELLS, MAX_COLUMNS, MAX_TAGS, refuse_over
 from screening.documents.typography import raised, tidy
-from screening.references.cleaning import doi_in
+from screening.references.cleaning import doi_in, year_in
 from screening.references.errors import Unreadable
 
 DEEPEST = 80
+LONGEST_NAME = 100
 FLOATS = {"table-wrap", "fig", "list", "def-list", "boxed-text", "disp-quote", "table"}
 # A sub-article is a peer review or a translation.
 SKIPPED = {"ref-list", "sub-article", "response", "object-id", "tex-math", "annotation", "alt-text", "journal-meta"}
@@ -60,12 +61,21 @@ def read_jats(text: str) -> Document:
     root = parser.open[0]
     if len(root.findall("*/article")) > 1:
         raise Unreadable("The file holds several articles. Save each in a file of its own.")
-    meta = root.find(".//article-meta")
+    meta = next(root.iter("article-meta"), Element("absent"))
     return Document(
         tuple(block for block in _blocks(root, "") if block.text or block.cells),
-        title="" if meta is None else _text(meta.find("title-group/article-title")),
-        doi="" if meta is None else doi_in(_text(meta.find("article-id[@pub-id-type='doi']"))),
+        title=_text(meta.find("title-group/article-title")),
+        doi=doi_in(_text(meta.find("article-id[@pub-id-type='doi']"))),
+        cited=_cited(meta),
     )
+
+
+def _cited(meta: Element) -> str:
+    names = (each for group in meta.iter("contrib-group") for each in group.iter() if each.tag in ("surname", "collab"))
+    # A group's members may be listed inside its name.
+    name = next((tidy(_inline(each, {"contrib-group", "xref"})) for each in names), "")[:LONGEST_NAME]
+    years = filter(None, (year_in(_text(year)) for year in meta.findall("pub-date/year")))
+    return name and f"{name} {max(years, default='')}".strip()
 
 
 def _unless_open(markup: re.Match[str]) -> str:

@@ -100,3 +100,17 @@ def test_any_text_is_refused_or_can_be_stored(text):
     except Unreadable:
         return
     assert all(b"\0" not in words.encode() for _, _, words in document.texts())
+
+
+@pytest.mark.parametrize(
+    ("authors", "cited"),
+    [
+        ("<name><surname>Berg</surname></name><name><surname>Li</surname></name>", "Berg 2020"),
+        ("<collab>Sock Group<contrib-group><surname>Li</surname></contrib-group></collab>", "Sock Group 2020"),
+        ("", ""),
+    ],
+)
+def test_jats_says_how_the_article_is_cited(authors, cited):
+    dates = "<pub-date><year>2019</year></pub-date><pub-date><year>2020</year></pub-date>"
+    front = f"<article-meta><contrib-group><contrib>{authors}</contrib></contrib-group>{dates}</article-meta>"
+    assert read(f"<article>{front}<p>Text</p></article>".encode()).cited == cited
