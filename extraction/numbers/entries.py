@@ -8,7 +8,7 @@ from extraction.numbers.words import terms
 
 # Columns and rows that hold one part of a statistic.
 PARTS = {
-    name: re.compile(rf"\W*(?:{pattern})(?: \w)?\W*", re.I)
+    name: re.compile(rf"\W{{0,20}}(?:{pattern})(?: \w)?\W*", re.I)
     for name, pattern in {
         "size": r"n[a-d]?|no|total n|sample size|observations|(?:patients|participants|subjects),? \(?(?:n|no)"
         r"|(?:n|no\.?|number)(?: of)? (?:patients|participants|subjects|analy[sz]ed)(?: \(%\))?|analy[sz]ed",

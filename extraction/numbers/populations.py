@@ -18,7 +18,7 @@ DESCRIBED = re.compile(
 PER_PROTOCOL = re.compile(r"(?i:per.protocol|completers)|\bPP\b")
 AGED = re.compile(r"\baged? ?[<>≤≥]|\d (?:years )?or (?:older|younger)", re.I)
 SEXES = re.compile(r"\b(?:men|males?|boys)\b", re.I), re.compile(r"\b(?:women|females?|girls)\b", re.I)
-EVERYONE = re.compile(r"\W*(?:overall|total|all(?: patients| participants| subjects)?)\W*(?:\(.*)?", re.I)
+EVERYONE = re.compile(r"\W*(?:overall|total|all(?: patients| participants| subjects)?)\W*(?:\(.*)?", re.I | re.S)
 
 
 class Population:

@@ -15,7 +15,7 @@ ONLY_INTERVAL = re.compile(rf"[ (\[]*{INTERVAL}\W*")
 TIME_COLUMN = re.compile(r"(?:(?:time|visit|follow.up)\W+)?(hour|day|week|month|year)s?\W*", re.I)
 BARE_SIZE = re.compile(r"[^\W\d] ?\((\d{2,6})\)$")
 LAST_COUNT = re.compile(r" ?[,;\[] ?(\d{1,6})\]?")
-P_VALUE = re.compile(r"\W*p(?:\W*val\w*.*|\W+\w?\W*|\W*)|.*\bp[- ]?values?\b.*|sig(?:n|nificance)?\W*", re.I)
+P_VALUE = re.compile(r"\W*p(?:\W*val\w*.*|\W++\w\W*|\W*)|.*\bp[- ]?values?\b.*|sig(?:n|nificance)?\W*", re.I | re.S)
 
 
 def entries(block: Block, index: int) -> list[Entry]:

@@ -24,7 +24,7 @@ _PLACEHOLDER = re.compile(
 _NOTICE = re.compile(
     r"Copyright of .{1,300} is the property of .{1,900}|(?:Copyright (?:©|\(c\)|\d{4})|© ?\d{4}).{0,100}"
 )
-_DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+)*/[^\s\"]+")
+_DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+){0,9}/[^\s\"]+")
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _SIGNS = re.compile(r"([^\x00-\x7f\w]{30})([^\x00-\x7f\w]+)")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}|Jr\.?|Sr\.?")

@@ -161,7 +161,7 @@ def _holding(reference: Reference, mark: str) -> str:
 
 
 def _rayyan(reference: Reference) -> Brought | None:
-    parts = re.split(r"\|? ?\b(RAYYAN-[A-Z-]+|USER-NOTES): ?", _holding(reference, "RAYYAN-"))
+    parts = re.split(r"\|? ?\b(RAYYAN-[A-Z-]{1,40}|USER-NOTES): ?", _holding(reference, "RAYYAN-"))
     values = {name: text.strip() for name, text in zip(parts[1::2], parts[2::2], strict=True)}
     if not (votes := dict(_VOTE.findall(values.get("RAYYAN-INCLUSION", "")))):
         return None

@@ -44,7 +44,7 @@ _WORD = re.compile(r"[^\W_]+")
 # what a letter is about.
 _REMARKS = re.compile(
     r"(?<=.)\[(?:(?:published )?errat\w+ appear\w*|(?:retraction|retracted|republished|reprint|update|comment) in)\b.*"
-    r"|(?<=.{8})\.\.\..*\d{4}[\w -]*; ?\d+\(.*"
+    r"|(?<=.{8})\.\.\..*\d{4}[\w -]{0,40}; ?\d+\(.*"
     r"|(?<=.{8})(?:\[(?![^\]]*\b(?:part\b|protocol|repl|respon|errat|correct|retract|updat))"
     r"(?:[a-z ,;]{4,30}|\d+ refs?)\][ .]*)+$",
     re.IGNORECASE,
@@ -64,7 +64,7 @@ _GENRES = (
 )
 _MEETING = re.compile(r"conference|congress|meeting|symposi|workshop|suppl")
 _TRIAL = re.compile(
-    r"\b(?:NCT|ISRCTN|ACTRN|CHICTR|CTIS|CTRI|DRKS|EUCTR|IRCT|JPRN|KCT|NTR|PACTR|RBR|TCTR|UMIN)[\w/-]*[0-9]\w*"
+    r"\b(?:NCT|ISRCTN|ACTRN|CHICTR|CTIS|CTRI|DRKS|EUCTR|IRCT|JPRN|KCT|NTR|PACTR|RBR|TCTR|UMIN)[\w/-]{0,40}[0-9]\w*"
 )
 _NAME = re.compile(r"[^\W\d_]{2,}")
 _PARTICLES = {"and", "et", "al", "de", "del", "der", "den", "van", "von", "la", "le", "da", "di", "jr", "anonymous"}

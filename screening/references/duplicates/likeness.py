@@ -26,7 +26,8 @@ _MARKS = re.compile(
     r"\b(?:errat\w+|corrigend\w+|corrections?|retract\w+|withdrawn|addendum|comment\w*|repl(?:y|ies)|rejoinder|"
     r"protocol|rationale|update[ds]?|revised|revisited|follow up|appendix|part|[ivx]+|[0-9]+|not?|non)\b"
     # These are ordinary words in the middle of a long subtitle.
-    r"|(?:^(?:\w+ ){0,2}|(?=\w+$))\b(?:respon(?:se|ds?)|re|discussion|letters?|editorial|design|extension|supplement)\b"
+    r"|(?:^(?:\w+ ){0,2}|\b(?=\w+$))"
+    r"\b(?:respon(?:se|ds?)|re|discussion|letters?|editorial|design|extension|supplement)\b"
 )
 _BRITISH = re.compile(r"[ao](?=e)|(?<=o)u(?=r)")
 # Fewer letters than this could be anyone's title.
