@@ -25,48 +25,54 @@ from screening.validation import Refused, cleaned
 
 
 @transaction.atomic
-def change_while_open(request: HttpRequest, member: Member, text: str, **fields: object) -> None:
+def change_while_open(request: HttpRequest, member: Member, text: str, *, detail: str = "", **fields: object) -> None:
+    """`detail` is for the trail alone."""
     share_project(member.project)
     if standing_finish(member.project):
         messages.error(request, "Screening is finished. Reopen it to change this.")
     else:
-        change_rules(member, text, **fields)
+        change_rules(member, text + detail, **fields)
         messages.success(request, text)
-
-
-def _change(request: HttpRequest, member: Member, text: str, **fields: object) -> HttpResponse:
-    change_while_open(request, member, text, **fields)
-    return redirect("recall", member.project_id)
 
 
 @require_POST
 @for_leads
 def apply_target(request: HttpRequest, member: Member) -> HttpResponse:
-    target = cleaned(TargetForm(request.POST))["target"]
-    text, fit = f"Set the recall target to {percent(target)}.", latest_fit(member.project)
+    target, fit, detail = cleaned(TargetForm(request.POST))["target"], latest_fit(member.project), ""
     if fit and (threshold := outlook(fit, target).threshold) is not None:
-        text += f" As things stood, that put the threshold at {percent(threshold)}."
-    return _change(request, member, text, target=target)
+        detail = f" As things stood, that put the threshold at {percent(threshold)}."
+    change_while_open(request, member, f"Set the recall target to {percent(target)}.", detail=detail, target=target)
+    return redirect("recall", member.project_id)
 
 
 @require_POST
 @for_leads
+@transaction.atomic
 def choose_evidence(request: HttpRequest, member: Member) -> HttpResponse:
-    stop = Project.Stop(cleaned(StopForm(request.POST))["stop"])
-    return _change(request, member, f"Chose {stop.label} as the evidence for stopping.", stop=stop)
+    chosen = cleaned(StopForm(request.POST))
+    stop = Project.Stop(chosen["stop"])
+    change_while_open(request, member, f"Chose {stop.label} as the evidence for stopping.", stop=stop)
+    if chosen["size"]:
+        _order(request, member, chosen["size"])
+    return redirect("recall", member.project_id)
 
 
 @require_POST
 @for_leads
 def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
+    _order(request, member, **cleaned(SampleForm(request.POST)))
+    return redirect("recall", member.project_id)
+
+
+def _order(request: HttpRequest, member: Member, size: int) -> None:
     project, fit = member.project, latest_fit(member.project)
     if fit is None:
         raise Http404
     # It can only grow: a sample that could be drawn again until it suits would not be random.
     eligible = fit.review.lots[calibration_sample(fit.review, replace(fit.rules, sample_share=1))]
-    share = max(project.sample_share, share_for(eligible, project.seed, **cleaned(SampleForm(request.POST))))
+    share = max(project.sample_share, share_for(eligible, project.seed, size))
     size = int(calibration_sample(fit.review, replace(fit.rules, sample_share=share)).sum())
-    return _change(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)
+    change_while_open(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)
 
 
 @require_POST
@@ -75,7 +81,8 @@ def borrow(request: HttpRequest, member: Member, lender_id: int) -> HttpResponse
     for lender, check in borrowing.lenders(member).items():
         if lender.pk == lender_id:
             text = f"Reused the calibration of “{lender}”."
-            return _change(request, member, text, borrowed=borrowing.sample_of(lender, check))
+            change_while_open(request, member, text, borrowed=borrowing.sample_of(lender, check))
+            return redirect("recall", member.project_id)
     raise Http404
 
 
@@ -119,11 +126,11 @@ def pass_on(request: HttpRequest, member: Member) -> HttpResponse:
         finishing.pass_on(member)
     except Refused as error:
         messages.error(request, str(error))
-    return redirect("lanes", member.project_id)
+    return redirect("recall", member.project_id)
 
 
 @require_POST
 @for_leads
 def take_back(request: HttpRequest, member: Member) -> HttpResponse:
     finishing.take_back(member)
-    return redirect("lanes", member.project_id)
+    return redirect("recall", member.project_id)

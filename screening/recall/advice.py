@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from calibration.estimate import FEWEST
 from calibration.fit import Fit
-from calibration.threshold import includes_needed
 from screening.models import Member
+from screening.recall.borrowing import lenders
 from screening.recall.checking import Check
+from screening.recall.costs import ahead, can_forecast
+from screening.recall.finishing import half_screened
 from screening.recall.standing import Standing
 from screening.templatetags.figures import counted, duration
 
@@ -21,17 +24,18 @@ class Step:
 def next_step(member: Member, now: Standing) -> Step:
     """Where more reading would not help, the step is whatever stands in the way."""
     label = "Continue screening" if now.tally.read else "Start screening"
-    if now.fit is None:
+    if now.fit is None or now.outdated:
         return Step("", label, "screen")
     if member.is_lead and (obstacle := _obstacle(now, now.fit)):
         return obstacle
+    if now.awaits_second_votes:
+        return Step(half_screened(now), label, "screen")
     if now.awaits_threshold:
-        return Step(_sample_to_read(Check(now.fit)), label, "screen")
-    evidence = now.fit.evidence
-    if not evidence.found:
-        return Step("Read from the queue. The likeliest come first, and the AI learns as you go.", label, "screen")
-    reading = f"{counted(evidence.to_read, 'more record')} ({duration(evidence.to_read * now.pace)})"
-    return Step(f"Read about {reading}. The Screen page says when that is enough.", label, "screen")
+        return Step(_sample_to_read(now, now.fit), label, "screen")
+    if not can_forecast(now.fit):
+        return Step(_first_records(member, now), label, "screen")
+    count = now.fit.evidence.to_read if now.fit.forecast.fitted else ahead(now.fit, now.project.target).to_read
+    return Step(f"Read about {_reading(count, now.pace)}. The Screen page says when that is enough.", label, "screen")
 
 
 def _obstacle(now: Standing, fit: Fit) -> Step | None:
@@ -40,24 +44,34 @@ def _obstacle(now: Standing, fit: Fit) -> Step | None:
         return Step("A sampled threshold needs an LLM to score the records as they are now.", "Score them", "ai")
     if now.awaits_threshold and not check.sample_size:
         return Step("A sampled threshold needs a random sample.", "Order one", "recall", "#sample")
-    if now.awaits_threshold and check.sample_read == check.sample_size:
-        needed = includes_needed(fit.rules.target, fit.rules.sample_share)
-        advice = f"The sample holds {counted(check.sample_includes, 'include')}, and a threshold needs {needed}."
+    if now.awaits_threshold and not check.sample_left:
+        held = counted(check.sample_includes, "include")
+        advice = f"The sample holds {held}, and a threshold needs {check.includes_needed}."
         return Step(f"{advice} Enlarge it, or go back to the estimate.", "See the choices", "recall", "#evidence")
     holds_up_draws = evidence.draws or (now.awaits_threshold and not fit.review.unread[check.sample].any())
     if tally.disputed and (holds_up_draws or evidence.supports or not tally.unread):
         advice = f"Rule on the {counted(tally.disputed, 'record')} with a Maybe or a conflict."
         return Step(advice, "Resolve conflicts", "conflicts")
-    if evidence.supports and tally.pending and not now.project.second_votes_only:
-        advice = "Have the queue deal only second votes, so that no record is left half screened."
-        return Step(advice, "Go to the queue", "lanes")
     return None
 
 
-def _sample_to_read(check: Check) -> str:
-    if not (left := check.sample_size - check.sample_read):
+def _first_records(member: Member, now: Standing) -> str:
+    advice = f"Read from the queue. After {FEWEST} includes and {FEWEST} excludes, this says how much reading is left."
+    if not (now.tally.read or now.project.borrowed) and (lender := next(iter(lenders(member)), None)):
+        advice += f" To know now, reuse the calibration of “{lender}” on the Recall page."
+    return advice
+
+
+def _sample_to_read(now: Standing, fit: Fit) -> str:
+    if not (left := Check(fit).sample_left):
         return "A lead has yet to complete the random sample that the threshold needs."
+    mixed = min(2 * left, fit.evidence.to_read)  # The queue alternates draws with ranked records.
     return (
-        f"Settle the random sample, which has {counted(left, 'record')} to go and is mixed into the queue. "
-        "A record left on a reviewer's screen returns to the queue after five minutes."
+        f"Finish the random sample, which has {counted(left, 'record')} to go. They are mixed into the queue, "
+        f"so the threshold and its cost are known after at most {_reading(mixed, now.pace)}."
     )
+
+
+def _reading(count: int, pace: float) -> str:
+    time = duration(count * pace).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{counted(count, 'more record')} ({time})"

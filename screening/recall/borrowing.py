@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from calibration.probability import OUTGROWN_AT
 from screening.ai.identity import current_run
 from screening.models import Member, Project
 from screening.recall.checking import Check
@@ -9,9 +10,12 @@ from screening.scoring.fits import latest_fit
 
 
 def lenders(member: Member) -> dict[Project, Check]:
-    """Only the lead's own projects, as a calibration is made of their decisions."""
-    run = current_run(member.project)
-    if run is None:
+    """Only the lead's own projects, as a calibration is made of their decisions. None once it would not be used."""
+    run, own = current_run(member.project), latest_fit(member.project)
+    if not (member.is_lead and run and own):
+        return {}
+    includes, decided = own.review.included.sum(), own.review.settled.sum()
+    if min(includes, decided - includes) >= OUTGROWN_AT:
         return {}
     alike = Project.objects.filter(members__user=member.user_id, runs__scorer=run.scorer).exclude(pk=member.project_id)
     checks = {project: Check(fit) for project in alike if (fit := latest_fit(project))}

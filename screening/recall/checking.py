@@ -1,12 +1,13 @@
 """The scores held against people's decisions, for the Recall page."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from calibration import threshold, validation
+from calibration.cut import sampled_cut
 from calibration.fit import Fit
 from calibration.review import Bools, Floats, Ints, Label
 from calibration.sampling import calibration_sample, pilot_sample
@@ -46,10 +47,24 @@ class Check:
     def sample_includes(self) -> int:
         return int((self.fit.review.label[self.sample] == Label.INCLUDE).sum())
 
+    @property
+    def sample_left(self) -> int:
+        return self.sample_size - self.sample_read
+
+    @property
+    def includes_needed(self) -> int | None:
+        """In the sample, for a threshold."""
+        return threshold.includes_needed(self.fit.rules.target, self.fit.rules.sample_share)
+
+    @cached_property
+    def has_threshold(self) -> bool:
+        """The sample gives one, whether or not it is the evidence in use."""
+        return sampled_cut(self.fit.review, replace(self.fit.rules, stop="threshold")) is not None
+
     @cached_property
     def on_sample(self) -> bool:
         """A part-read sample is not random: the queue has already taken its likeliest records."""
-        return self.sample_includes >= FEWEST and self.sample_read == self.sample_size
+        return self.sample_includes >= FEWEST and not self.sample_left
 
     @cached_property
     def basis(self) -> Bools:
@@ -80,6 +95,10 @@ class Check:
     def raw(self) -> Confusion:
         return validation.confusion(self.fit.raw >= RAW_THRESHOLD, self.label)
 
+    @property
+    def calibrated(self) -> Confusion:
+        return validation.confusion(self.fit.ai_includes, self.label)
+
     def at(self, cut: float) -> Confusion:
         return validation.confusion(self.fit.probability >= cut, self.label)
 
@@ -103,12 +122,13 @@ class Check:
     def split(self, target: float) -> SplitReport | None:
         return three_way(self.fit.raw, self.label, target, self.fit.rules.seed) if self.on_sample else None
 
-    def cuts(self, target: float) -> list[Cut]:
+    @cached_property
+    def cuts(self) -> list[Cut]:
         """The sampled threshold with its margin, where the sample allows one, beside the two that have none."""
         if not (self.on_sample and self.has_llm):
             return []
         score: Floats = np.nan_to_num(self.fit.review.llm, nan=1)  # With no score, a record is always kept.
-        label = self.fit.review.label[self.sample]
+        label, target = self.fit.review.label[self.sample], self.fit.rules.target
         includes = score[self.sample][label == Label.INCLUDE]
         cuts = {
             "With a 95% margin": threshold.sampled(includes, target, self.fit.rules.sample_share),

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from calibration import storage
 from calibration.fit import Fit, Lane
-from calibration.review import Label
 from screening.jobs.requests import request_refit
 from screening.models import Event, Finish, Member, Project, Record, Status, User
 from screening.projects.changes import log
@@ -25,29 +24,24 @@ UNREAD = Q(status=Status.UNREAD)
 RETURNABLE = Q(status=Status.PASSED, text_decision=None)  # One with a full-text decision stays at full text.
 
 
-def unread_in(fit: Fit, *lanes: Lane) -> list[int]:
-    return fit.review.ids[(fit.review.label == Label.UNREAD) & np.isin(fit.lane, lanes)].tolist()  # type: ignore[no-any-return]
-
-
 def to_pass_on(fit: Fit) -> list[int]:
     """What finishing short sends to full text unread: everything that the AI cannot be trusted to exclude."""
     spared = np.isin(fit.lane, [Lane.DOUBTFUL, Lane.CONFIRM]) | fit.ai_includes | fit.review.unscorable
     spared |= np.isnan(fit.probability)
-    return fit.review.ids[(fit.review.label == Label.UNREAD) & spared].tolist()  # type: ignore[no-any-return]
+    return fit.review.ids[fit.review.unread & spared].tolist()  # type: ignore[no-any-return]
 
 
 def statement(now: Standing, passing: int) -> str:
     """What was done, in words for a methods section."""
     tally = now.tally
     opening = "Screening met its recall target." if now.can_finish else "Screening ended short of its recall target."
-    parts = [
-        f"{opening} {now.reason}",
-        f"People read {tally.read - now.unvouched:,} of {counted(tally.total, 'record')}.",
-    ]
+    found = counted(now.evidence.found if now.evidence else 0, "include")
+    read = f"People read {tally.read - now.unvouched:,} of {counted(tally.total, 'record')} and found {found}."
+    parts = [opening, read, now.reason]
+    if now.evidence and now.supported and not now.can_finish:
+        parts.append(f"But {counted(now.evidence.waiting, 'record')} that it needs read or settled had not been.")
     if excluded := tally.unread - passing:
         parts.append(f"The AI excluded {excluded:,} unread.")
-    if now.evidence and now.evidence.supports and not now.can_finish and not now.rests_on_stale_scores:
-        parts.insert(1, f"But {counted(now.evidence.waiting, 'record')} that it needs read or settled had not been.")
     if passed := tally.passed + passing:
         parts.append(f"{passed:,} went on to full text unread.")
     if tally.unsettled:
@@ -59,9 +53,12 @@ def half_screened(now: Standing) -> str:
     """Why screening cannot end yet, even short of the target; blank if nothing awaits a second vote."""
     if not now.tally.pending:
         return ""
+    needed = f"A second vote is still needed on {counted(now.tally.pending, 'record')}"
+    if now.awaits_second_votes:
+        return f"{needed}, which the queue deals first."
     return (
-        f"A second vote is still needed on {counted(now.tally.pending, 'record')}. To let it catch up, choose "
-        "“Deal only second votes” on the Queue page. Or set the stage to one reviewer on the Team page."
+        f"{needed}. To let it catch up, choose “Deal only second votes” on the Queue page. "
+        "Or set the stage to one reviewer on the Team page."
     )
 
 
@@ -104,7 +101,8 @@ def reopen(project: Project, actor: User, cause: str = "") -> None:
 
 @transaction.atomic
 def pass_on(member: Member) -> None:
-    ids = unread_in(_settled(member.project)[1], Lane.CONFIRM)
+    _, fit = _settled(member.project)
+    ids = fit.review.ids[fit.review.unread & (fit.lane == Lane.CONFIRM)].tolist()
     _move(member.project, ids, UNREAD, Status.PASSED)
     log(member, f"Passed {counted(len(ids), 'confident include')} on to full text unread.")
 

@@ -18,6 +18,7 @@ class SampleForm(forms.Form):
 
 class StopForm(forms.Form):
     stop = forms.ChoiceField(choices=Project.Stop.choices)
+    size = forms.IntegerField(min_value=1, required=False)  # Of a sample to order with it.
 
 
 class FinishForm(forms.Form):

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.bound import recall
 from calibration.fit import Evidence, Fit
 from screening.ai.identity import current_run, staleness
 from screening.jobs.requests import unfinished
 from screening.models import Finish, Job, Project
 from screening.projects.progress import Tally, pace, standing_finish, tally
+from screening.recall import wording
 from screening.scoring.fits import latest_fit
-from screening.templatetags.figures import at_least, counted, percent
+from screening.templatetags.figures import counted, percent
 
 CHANGE_THE_FIT = [Job.Kind.IMPORT, Job.Kind.BRING, Job.Kind.REFIT, Job.Kind.LLM]
+RULES = "target", "stop", "sample_share", "ratings_read"
 TELLING_FROM = 0.5  # A lower bound under this says only that much is unread.
 
 
@@ -31,14 +34,21 @@ class Standing:
         return any(job.active for job in self.pending)
 
     @property
-    def catching_up(self) -> bool:
-        """The fit is from before a change of rules or records, and its successor is on the way."""
-        if not (self.fit and self.busy):
+    def outdated(self) -> bool:
+        """The fit is from before a change of rules or records, so it answers another question."""
+        if self.fit is None:
             return False
-        rules, project = self.fit.rules, self.project
-        fitted = rules.target, rules.stop, rules.sample_share, len(self.fit.review.ids)
-        borrowing = bool(project.borrowed) and not self.fit.calibrator
-        return borrowing or fitted != (project.target, project.stop, project.sample_share, self.tally.total)
+        if any(job.kind == Job.Kind.IMPORT and job.active for job in self.pending):
+            return True
+        same_rules = all(getattr(self.fit.rules, name) == getattr(self.project, name) for name in RULES)
+        review = self.fit.review
+        return not same_rules or (len(review.ids), review.passed.sum()) != (self.tally.total, self.tally.passed)
+
+    @property
+    def catching_up(self) -> bool:
+        """The whole page is about to change, and not just the counts."""
+        borrowing = bool(self.project.borrowed and self.fit and not self.fit.borrowed)
+        return self.busy and (self.outdated or borrowing)
 
     @property
     def evidence(self) -> Evidence | None:
@@ -55,26 +65,38 @@ class Standing:
         return bool(evidence and evidence.kind == "threshold" and evidence.lower is None and self.project.target < 1)
 
     @property
+    def awaits_second_votes(self) -> bool:
+        """The evidence is enough, so the queue begins no new record."""
+        evidence, tally = self.evidence, self.tally
+        return bool(evidence and self.supported and tally.pending and evidence.waiting <= tally.unsettled)
+
+    @property
+    def promised(self) -> bool:
+        """A sampled threshold's bound holds only once everything from the threshold upwards has been read."""
+        evidence = self.evidence
+        return bool(evidence and evidence.kind == "threshold" and evidence.lower is not None and evidence.waiting)
+
+    @property
     def supported(self) -> bool:
-        return bool(self.evidence and self.evidence.supports and not self.rests_on_stale_scores)
+        return bool(self.evidence and self.evidence.supports and not (self.rests_on_stale_scores or self.outdated))
 
     @property
     def bound(self) -> float | None:
-        """The lower bound on recall, once it is worth showing."""
-        lower = self.evidence.lower if self.evidence and not self.rests_on_stale_scores else None
+        """The lower bound on recall so far, once it is worth showing."""
+        lower = self.evidence.lower if self.evidence and not (self.rests_on_stale_scores or self.promised) else None
         return lower if lower and (lower >= TELLING_FROM or self.supported) else None
 
     @property
-    def too_early(self) -> bool:
-        """Includes have been found, and the only trouble with the evidence is that there is little of it."""
-        found = self.evidence and self.evidence.found
-        return bool(found and self.bound is None and self.project.target < 1 and not self.rests_on_stale_scores)
+    def recall(self) -> float | None:
+        """The best guess at recall so far."""
+        if self.fit and self.promised and self.fit.forecast.fitted:
+            return float(recall(self.fit.evidence.found, self.fit.forecast.missed[0]))
+        return self.evidence.recall if self.evidence else None
 
     @property
     def includes_left(self) -> int | None:
-        """The best guess, by the same estimate as the evidence's recall."""
         evidence = self.evidence
-        return round(evidence.found / evidence.recall) - evidence.found if evidence and evidence.recall else None
+        return round(evidence.found / self.recall) - evidence.found if evidence and self.recall else None
 
     @property
     def can_finish(self) -> bool:
@@ -95,34 +117,24 @@ class Standing:
     @property
     def reason(self) -> str:
         """What the evidence says about the target, and what it is silent on."""
-        if self.fit is None:
+        if self.fit is None or self.outdated:
             return "The records are being ranked."
         aside = f" That leaves out {counted(self.unvouched, 'record')} decided in bulk or in another tool."
         return self._verdict(self.fit) + aside * bool(self.unvouched)
 
+    @property
+    def early_reason(self) -> str:
+        """In place of a bound that says only that much is unread. A finish records the bound all the same."""
+        telling = self.bound or self.promised or self.rests_on_stale_scores or self.project.target == 1
+        return "" if telling or not (self.fit and self.fit.evidence.found) else wording.too_early(self.fit)
+
     def _verdict(self, fit: Fit) -> str:
-        evidence, target = fit.evidence, percent(fit.rules.target)
-        kind = Project.Stop(evidence.kind).label
-        if not self.tally.unread and evidence.can_finish:
+        if not self.tally.unread and fit.evidence.can_finish:
+            target = percent(fit.rules.target)
             return f"No record is left undecided, so the AI excludes none and the {target} target is met."
         if self.rests_on_stale_scores:
             return f"The sampled threshold no longer counts, as {self.stale} since the LLM scored the records."
-        if fit.rules.target == 1:
-            return "No evidence can show that not one include is left, so a target of 100% means reading every record."
-        if not evidence.found:
-            return "No include has been found yet, so there is nothing to judge recall by."
-        if evidence.lower is None:
-            return f"People have found {counted(evidence.found, 'include')}, but {kind} gives no bound on recall yet."
-        return f"People have found {counted(evidence.found, 'include')}. {self.bound_in_words}"
-
-    @property
-    def bound_in_words(self) -> str:
-        if self.fit is None or (evidence := self.fit.evidence).lower is None:
-            return ""
-        return (
-            f"By {Project.Stop(evidence.kind).label}, recall is at least {at_least(evidence.lower)}, "
-            f"which {'meets' if evidence.supports else 'is short of'} the {percent(self.fit.rules.target)} target."
-        )
+        return wording.verdict(fit, promised=self.promised)
 
 
 def standing(project: Project) -> Standing:

@@ -8,11 +8,12 @@ from django.views.decorators.http import require_POST
 
 from screening.duplicates.judging import shown_pairs
 from screening.jobs.requests import request_job, unfinished
-from screening.models import Job, Member, Pair, Record, Status, Upload
+from screening.models import Job, Member, Pair, Project, Record, Status, Upload
 from screening.projects.access import for_admins, for_members, page
 from screening.projects.changes import log
 from screening.projects.progress import standing_finish, tally
 from screening.references.reading import MAX_BYTES, MAX_RECORDS
+from screening.scoring.fits import latest_fit
 from screening.uploads import receiving
 from screening.uploads.forms import ColumnsForm, SearchForm
 from screening.validation import Refused, cleaned
@@ -25,6 +26,7 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
     jobs = list(unfinished(project).filter(kind__in=[Job.Kind.IMPORT, Job.Kind.BRING]))
     shown = project.uploads.exclude(state=Upload.State.WITHDRAWN).order_by("pk")
     duplicates = Record.objects.imported(project).filter(status=Status.DUPLICATE)
+    fit = latest_fit(project) if project.stop == Project.Stop.AUDIT else None
     merged = dict(duplicates.values_list("upload").annotate(Count("pk")))
     return page(
         request,
@@ -36,6 +38,7 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
         busy=any(job.active for job in jobs),
         tally=tally(project),
         finished=standing_finish(project),
+        draws=fit.evidence.draws if fit else 0,
         unsure=shown_pairs(project, Pair.State.UNSURE).count(),
         max_megabytes=MAX_BYTES // 2**20,
         max_records=MAX_RECORDS,

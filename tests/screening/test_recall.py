@@ -1,3 +1,4 @@
+import itertools
 import re
 from collections import Counter
 
@@ -5,6 +6,7 @@ import pytest
 
 from screening.models import Decision, Finish, Record
 from screening.projects.changes import create_project
+from screening.recall.checking import Check
 from screening.templatetags.figures import at_least, percent
 from tests.llm import scripted
 from tests.screening.team import QUESTION, STUDIES, Person, eligible, ris, work
@@ -140,18 +142,36 @@ def test_an_audit_gives_its_cost_first_and_then_a_bound(lead, records):
     lead.post("apply-target", target=80)
     lead.post("choose-evidence", stop="audit")
     lead.screen_until(lambda fit: fit.evidence.can_finish)
-    assert lead.fit.evidence.draws > 0
-    assert "By the audit, recall is at least" in lead.text("recall")
+    draws = lead.fit.evidence.draws
+    assert re.search(rf"{draws} random draws .* By the audit, recall is at least", lead.text("recall"))
+    assert f"starts the audit over, after {draws} draws" in lead.text("uploads")
+    lead.upload(("update.csv", b"title\nMusic before surgery\n"))
+    assert "The audit started over" in lead.text("recall")
+
+
+def test_a_raised_target_is_not_called_met_while_the_refit_is_on_its_way(lead, finished):
+    lead.post("reopen")
+    assert "You can stop" in lead.text("recall")
+    page = lead.post("apply-target", target=99).text
+    assert "Working out where you stand" in page
+    assert "You can stop" not in page
 
 
 def test_a_sampled_threshold_supports_finishing_until_its_scores_go_stale(lead, records, endpoint, server):
     server.script = knowing
     lead.start_run(endpoint)
     lead.post("apply-target", target=70)
-    lead.post("order-sample", size=130)
-    lead.post("choose-evidence", stop="threshold")
+    lead.post("choose-evidence", stop="threshold", size=130)
+    check = Check(lead.fit)
+    for record in itertools.compress(records, check.sample):
+        lead.decide(record.pk, "include" if eligible(record) else "exclude")
+    page = lead.text("recall")
+    assert "Once all from there upwards is read, recall is at least" in page
+    assert "Vouched for" not in page
     lead.screen_until(lambda fit: fit.evidence.can_finish)
     page = lead.text("recall")
+    counts = Check(lead.fit).calibrated
+    assert counts.tn + counts.fn == (~lead.fit.ai_includes[check.sample]).sum() > 0
     assert all(words in page for words in ("You can stop", "With a 95% margin", "Three-way split"))
     assert lead.get("figure", "split", "svg").status_code == 200
     lead.post("criteria", title="Music", question="Something else?")
@@ -180,10 +200,14 @@ def test_a_lead_reuses_the_calibration_of_their_own_like_project(lead, records, 
     assert "Reuse its calibration" not in stranger.text("recall")
     assert stranger.post("borrow", lead.project.pk).status_code == 404
     assert not update.fit.calibrator
+    assert "reuse the calibration of “Music”" in update.text("project")
     update.post("borrow", lead.project.pk)
     assert (update.fit.borrowed, bool(update.fit.calibrator)) == ("in use", True)
 
     confident = len(update.export(lane="confirm"))
+    page = update.text("recall")
+    assert confident < to_read(page) < len(records)
+    assert re.search(rf"confident of .*{confident} unread includes.* would save", page)
     update.post("pass-on")
     assert decisions(update)["include", "AI"] == confident > 0
     assert update.fit.evidence.found == 0
