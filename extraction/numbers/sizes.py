@@ -36,7 +36,7 @@ AT_ENROLMENT = [
         rf"{COUNT}{SHARE}(?: {PEOPLE})?{SHARE}(?: (?:were|was))?(?: randomly)?"
         rf" (?:(?:allocated|assigned|randomi[sz]ed|included|enrolled) )?(?:to|in|into|received) {NAME}",
         rf"(?:\(|, |and ){COUNT} (?P<name>[^\W\d][\w -]{{1,25}}?)(?=\)|,| and )",
-        rf"\b(?P<name>[\w-]{1, 40} (?:group|arm))(?::| of) {COUNT}(?! ?%)",
+        rf"\b(?P<name>[\w-]{{1,40}} (?:group|arm))(?::| of) {COUNT}(?! ?%)",
         rf"(?:\(|[,;] )(?P<name>[^\W\d][\w -]{{1,25}}?)(?::| ?=) ?{COUNT}(?=[,;)])",
     )
 ]

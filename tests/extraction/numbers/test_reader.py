@@ -2,6 +2,7 @@ import pytest
 
 from extraction.numbers.extracting import check, extract
 from extraction.numbers.results import Question
+from screening.documents.reading import read_text
 from tests.extraction.numbers.layouts import BINARY, CONTINUOUS, table
 
 SHIVERING = {"events1": 6, "n1": 40, "events2": 15, "n2": 38}
@@ -48,3 +49,8 @@ def test_arms_are_told_apart_or_left_alone(intervention, comparator, headings, c
     )
     found = numbers(extract(document, Question(intervention, comparator, "Nausea")).result)
     assert [found[name] for name in ("events1", "events2") if name in found] == columns
+
+
+def test_sizes_are_read_after_the_names_of_groups():
+    document = read_text("We enrolled 78 women (socks group: 40 [51%], control group: 38 [49%]).")
+    assert numbers(ask(document, "Pain")) == {"n1": 40, "n2": 38}
