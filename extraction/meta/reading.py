@@ -1,10 +1,11 @@
 """Studies from a table with a row for each comparison."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
+from screening.references.choices import plain_label
 from screening.references.errors import Unreadable
-from screening.references.names import simplified
 from screening.references.tables import Table, listed
 
 from .study import COLUMNS, Study
@@ -31,7 +32,7 @@ _EITHER = re.compile(r"[-+−]?[1-9][0-9]{0,2}[,.][0-9]{3}")  # Thousands, or th
 
 def outcome_type(table: Table) -> str:
     """The one kind of outcome that the table has numbers for."""
-    kinds = [kind for kind, columns in COLUMNS.items() if any(_optional(table, columns[0]))]
+    kinds = [kind for kind, columns in COLUMNS.items() if any(table.optional(_spelling(table, columns[0])))]
     if len(kinds) > 1:
         raise Unreadable("The table has both events and means. Choose a measure, to say which to pool.")
     if not kinds:
@@ -42,26 +43,25 @@ def outcome_type(table: Table) -> str:
 
 def read_studies(table: Table, kind: str, subgroup: str | None = None) -> list[Study]:
     """Unreadable for a cell that is no number, or could be two. A number that is missing leaves only its study out."""
-    cells = {name: table.column(_spelling(table, name)) for name in COLUMNS[kind]}
-    commas = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
-    columns: dict[str, list[Any]] = {name: _numbers(table, name, cells[name], "," if commas else ".") for name in cells}
-    columns |= {
+    columns: dict[str, list[Any]] = {
+        **numbers_under(table, COLUMNS[kind]),
         "name": _names(table),
-        "arm": _optional(table, "arm"),
-        "subgroup": table.column(subgroup) if subgroup else _optional(table, "subgroup"),
-        "confirmed": [cell.lower() not in ("no", "false", "0") for cell in _optional(table, "confirmed")],
+        "arm": table.optional("arm"),
+        "subgroup": table.column(subgroup) if subgroup else table.optional("subgroup"),
+        "confirmed": [plain_label(cell) not in ("no", "n", "false", "0") for cell in table.optional("confirmed")],
     }
     return [Study(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
 
+def numbers_under(table: Table, names: Iterable[str]) -> dict[str, list[float]]:
+    """NaN for a number that is missing. The columns are read together, as any may show which mark is the decimal."""
+    cells = {name: table.column(_spelling(table, name)) for name in names}
+    commas = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
+    return {name: _numbers(table, name, column, "," if commas else ".") for name, column in cells.items()}
+
+
 def _spelling(table: Table, name: str) -> str:
-    header = set(map(simplified, table.header))
-    return next((other for other in NAMES.get(name, ()) if simplified(other) in header), name)
-
-
-def _optional(table: Table, name: str) -> list[str]:
-    name = _spelling(table, name)
-    return table.column(name) if simplified(name) in map(simplified, table.header) else [""] * len(table.rows)
+    return next(filter(table.has, NAMES[name]), name)
 
 
 def _names(table: Table) -> list[str]:
@@ -69,7 +69,7 @@ def _names(table: Table) -> list[str]:
     names = table.column(_spelling(table, "study"))
     if "" in names:
         raise Unreadable(f"On {table.places[names.index('')]}, the study has no name. Name it on each of its rows.")
-    years = _optional(table, "year")
+    years = table.optional("year")
     return [name if year in name else f"{name} {year}" for name, year in zip(names, years, strict=True)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from screening.references.workbook_writing import LONGEST_CELL, write_text
 from screening.references.writing import csv_line
 from screening.reports.text import one_line
 
@@ -35,9 +36,7 @@ def write_xlsx(analysis: Analysis) -> bytes:
             for down, row in enumerate(rows):
                 for across, cell in enumerate(row):
                     if isinstance(cell, str):
-                        # A string is never run as a formula. The library takes "<r>…</r>" for ready-made XML.
-                        text = _text(cell) + " " * _text(cell).endswith("</r>")
-                        sheet.write_string(down, across, text, None if down else bold)
+                        write_text(sheet, down, across, one_line(cell)[:LONGEST_CELL], None if down else bold)
                     elif cell is not None:
                         sheet.write_number(down, across, cell)
     return file.getvalue()

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from extraction.meta.reading import numbers_under
 from extraction.numbers.results import FIELDS, OutcomeType, Question, Result, Value, type_of
 from screening.documents.document import NOTES, Document, Place
 from screening.documents.reading import MAX_BYTES, read
 from screening.references.errors import Unreadable
 from screening.references.formulas import guarded
-from screening.references.names import simplified
 from screening.references.tables import Table, read_table
 
 NUMBERS = ("events1", "mean1", "sd1", "n1", "events2", "mean2", "sd2", "n2")
@@ -49,7 +49,7 @@ def read_questions(path: Path, folder: Path) -> list[Asked]:
         for place, *row in zip(table.places, articles, *parts, strict=True):
             if not all(row):
                 raise Unreadable(f"On {place}: the article, intervention, comparator or outcome is blank.")
-        questions = [Question(*row) for row in zip(*parts, _optional(table, "time_point"), _types(table), strict=True)]
+        questions = [Question(*row) for row in zip(*parts, table.optional("time_point"), _types(table), strict=True)]
         ids = _ids(table)
     documents = {name: _document(folder / name) for name in dict.fromkeys(articles)}
     return [
@@ -61,7 +61,7 @@ def read_numbers(path: Path) -> dict[str, Numbers]:
     """By id. A row with neither a type nor a count or a mean says nothing, and is left out."""
     with _naming(path):
         table = read_table(path, NUMBERS)
-        columns = {name: table.numbers(name) for name in NUMBERS if _has(table, name)}
+        columns = numbers_under(table, filter(table.has, NUMBERS))
         if not columns:
             raise Unreadable(f"The table has none of the columns {', '.join(NUMBERS)}.")
         found = {}
@@ -117,23 +117,15 @@ def _document(path: Path) -> tuple[Document, str]:
         return Document(()), f"{path.name}: {error}"
 
 
-def _has(table: Table, name: str) -> bool:
-    return simplified(name) in map(simplified, table.header)
-
-
-def _optional(table: Table, name: str) -> list[str]:
-    return table.column(name) if _has(table, name) else [""] * len(table.rows)
-
-
 def _ids(table: Table) -> list[str]:
-    ids = [id or str(row) for row, id in enumerate(_optional(table, "id"), 1)]
+    ids = [id or str(row) for row, id in enumerate(table.optional("id"), 1)]
     if repeated := [id for id, count in Counter(ids).items() if count > 1]:
         raise Unreadable(f'More than one row has the id "{repeated[0]}".')
     return ids
 
 
 def _types(table: Table) -> list[OutcomeType | Literal[""]]:
-    written = [cell.casefold() for cell in _optional(table, "type")]
+    written = [cell.casefold() for cell in table.optional("type")]
     for place, cell in zip(table.places, written, strict=True):
         if cell and cell not in TYPES:
             raise Unreadable(f"On {place}: the type must be binary, continuous or blank.")

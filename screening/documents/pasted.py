@@ -7,7 +7,7 @@ from itertools import groupby
 from screening.documents.document import Block, Cell, Document
 from screening.documents.limits import MAX_COLUMNS, refuse_over
 from screening.documents.outline import outlined
-from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION, tidy
+from screening.documents.typography import CAPTION, MAIN_HEADING, tidy
 from screening.references.cleaning import doi_in
 
 RULE = re.compile(r"[ |:-]*")
@@ -43,7 +43,7 @@ def _prose(lines: list[str]) -> Iterator[Block]:
     paragraph: list[str] = []
     for line in [*map(tidy, lines), ""]:
         heading = line.startswith("#") or MAIN_HEADING.fullmatch(line)
-        caption = TABLE_CAPTION.match(line) or FIGURE_CAPTION.match(line)
+        caption = CAPTION.match(line)
         if paragraph and (not line or heading or caption or (paragraph[-1].endswith(".") and line[0].isupper())):
             yield Block("paragraph", " ".join(paragraph))
             paragraph = []

@@ -14,7 +14,7 @@ from screening.documents.outline import outlined
 from screening.documents.pdf_lines import Piece, pieces_of
 from screening.documents.pdf_rows import Row, is_prose, rows_of
 from screening.documents.pdf_tables import cells_of
-from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
+from screening.documents.typography import CAPTION, MAIN_HEADING, TABLE_CAPTION
 from screening.references.cleaning import doi_in
 from screening.references.errors import Unreadable
 
@@ -102,7 +102,7 @@ def _table_end(rows: list[Row], start: int) -> int:
     end, full = start, 0
     for index in range(start, len(rows)):
         piece = rows[index][0]
-        if TABLE_CAPTION.match(piece.text) or FIGURE_CAPTION.match(piece.text) or index - end > MOST_SUBHEADINGS:
+        if CAPTION.match(piece.text) or index - end > MOST_SUBHEADINGS:
             break
         if len(rows[index]) > 1:
             end, full = index + 1, full + 1
@@ -114,5 +114,5 @@ def _table_end(rows: list[Row], start: int) -> int:
 def _is_footnote(row: Row, above: Row, body: float) -> bool:
     piece = row[0]
     near = piece.page == above[0].page and 0 < piece.top - max(each.bottom for each in above) < 4 * piece.size
-    caption = TABLE_CAPTION.match(piece.text) or FIGURE_CAPTION.match(piece.text)
-    return len(row) == 1 and near and not caption and piece.size < 1.02 * min(body, above[0].size) and not piece.bold
+    small = piece.size < 1.02 * min(body, above[0].size)
+    return len(row) == 1 and near and small and not (piece.bold or CAPTION.match(piece.text))

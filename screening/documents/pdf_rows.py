@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from screening.documents.limits import MAX_COLUMNS
 from screening.documents.pdf_lines import Piece
-from screening.documents.typography import FIGURE_CAPTION, MAIN_HEADING, TABLE_CAPTION
+from screening.documents.typography import CAPTION, MAIN_HEADING, TABLE_CAPTION
 
 Row = list[Piece]
 
@@ -56,7 +56,7 @@ def _wraps(whole: Piece, line: Piece, piece: Piece, inner: bool, ahead: list[Pie
     drop = (piece.top - line.top) / max(line.size, 1)
     under = piece.page == line.page and piece.left < line.right and line.left < piece.right and drop > 0.6
     alike = abs(piece.size - line.size) < 0.1 * line.size and (inner or piece.bold == line.bold)
-    if not (under and alike) or TABLE_CAPTION.match(piece.text) or FIGURE_CAPTION.match(piece.text):
+    if not (under and alike) or CAPTION.match(piece.text):
         return False
     if inner:
         return drop < WIDEST_LEADING and piece.left > whole.left - 4 * piece.size

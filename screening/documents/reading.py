@@ -7,14 +7,14 @@ from screening.documents.jats import read_jats
 from screening.documents.limits import MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, refuse_over
 from screening.documents.pasted import read_pasted
 from screening.documents.pdf_process import read_apart
-from screening.references.content import decode
+from screening.references.content import IMAGE, decode
 from screening.references.errors import Unreadable
 
 __all__ = ["MAX_BYTES", "Unreadable", "is_pdf", "read", "read_text"]
 
 CHOOSE = "Choose the article as a PDF or JATS XML, or paste its text."
 OTHER_KINDS = (
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*", "an image"),
+    (IMAGE, "an image"),
     (rb"PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf|\x1f\x8b", "an Office document or an archive"),
     # What a publisher sends in place of the PDF to someone who is not signed in.
     (rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head)\b", "a web page"),
@@ -33,7 +33,7 @@ def read(data: bytes) -> Document:
     if is_pdf(data):
         return _within_limits(read_apart(data))
     for signature, kind in OTHER_KINDS:
-        if re.match(signature, data[:1024]):
+        if re.match(signature, data[:1024], re.DOTALL):
             raise Unreadable(f"The file is {kind}. {CHOOSE}")
     try:
         text = decode(data)

@@ -15,6 +15,7 @@ _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202d\u202e\ufeff\ufffe
 _LABEL = r" ?(?:[A-Z]?\d+|[IVX]+)\b(?! ?[a-z,)])"
 TABLE_CAPTION = re.compile(rf"(?:Table|TABLE){_LABEL}")
 FIGURE_CAPTION = re.compile(rf"(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?){_LABEL}")
+CAPTION = re.compile(f"{TABLE_CAPTION.pattern}|{FIGURE_CAPTION.pattern}")
 MAIN_HEADING = re.compile(
     r"(?:\d\.? )?(?:abstract|summary|introduction|background|(?:(?:materials?|patients|subjects) and )?methods?"
     r"|results(?: and discussion)?|findings|discussion|conclusions?|references|acknowledge?ments?):?",

@@ -28,6 +28,14 @@ _DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+){0,9}/[^\s\"]+")
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _SIGNS = re.compile(r"([^\x00-\x7f\w]{30})([^\x00-\x7f\w]+)")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}|Jr\.?|Sr\.?")
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
+_PLAIN = {
+    **{0x3B1 + at: f" {name} " for at, name in enumerate(_GREEK.split())},
+    **dict.fromkeys(range(0x300, 0x370)),
+    **dict.fromkeys(map(ord, "™®©")),
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
+}
+_WORD = re.compile(r"[^\W_]+")
 
 
 def plain_text(text: str) -> str:
@@ -67,6 +75,14 @@ def _character(entity: re.Match[str]) -> str:
 
 def one_line(text: str) -> str:
     return plain_text(text).replace("\n", " ")
+
+
+def words_in(text: str) -> list[str]:
+    """For comparing titles and names: without case, accents or punctuation, and with Greek letters spelled out."""
+    text = text.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.translate(_PLAIN)).translate(_PLAIN)
+    return _WORD.findall(text.replace("&", " and "))
 
 
 def abstract_of(values: list[str]) -> str:

@@ -25,10 +25,11 @@ TOO_MANY_CELLS = f"The table has more than the limit of {MAX_CELLS:,} cells. Del
 CUT_SHORT = "The record has no end, so the file may have been cut short here. Check it against your search."
 UNPACK = "Unpack it and choose the files inside."
 
+IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)"
 _PUBMED_FORMAT = 'Save the search again, and choose the format "PubMed".'
 _OTHER_KINDS = (
     (rb"\s*%PDF-", "a PDF", EXPORT),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)", "an image", EXPORT),
+    (IMAGE, "an image", EXPORT),
     (rb"\{\\rtf", "a Word (RTF) document", EXPORT),
     (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "Save it as CSV, or as .xlsx with no password."),
     (rb"PK\x03\x04.*opendocument\.spreadsheet", "an OpenDocument spreadsheet", "Save it as .xlsx or CSV."),

@@ -4,28 +4,23 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from . import delimited, workbooks
-from .content import EXPORT, LONGEST_NAME, MAX_CELLS, MAX_COLUMNS, MAX_RECORDS, TOO_MANY, TOO_MANY_CELLS, check, pieces
+from .choices import CHOICES, plain_label
+from .content import EXPORT, LONGEST_NAME, MAX_COLUMNS, check, pieces
 from .errors import Unreadable
 from .formulas import unguarded
 from .interpreting import interpret
 from .names import column_names, simplified
 from .reference import Fields, Problem, Reference
-
-Placed = tuple[str, list[str]]
+from .rows import Placed, fitted, without_totals
 
 _FORMATS = {",": "CSV", ";": "CSV (semicolons)", "\t": "Tab-separated table", "|": "CSV (bars)"}
 _BLANK = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 _NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?)\s*(%?)")
-_TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
-_MISFIT = "The row has {} cells, but the header has {}."
-_LABELS = {
-    **dict.fromkeys(("1", "yes", "y", "true", "include", "included", "relevant"), 1),
-    **dict.fromkeys(("0", "no", "n", "false", "exclude", "excluded", "irrelevant", "not relevant"), 0),
-}
+_LABELS = {"include": 1, "exclude": 0}
 
 
 @dataclass
@@ -50,6 +45,13 @@ class Table:
     def column(self, name: str) -> list[str]:
         at = self.position(name)
         return [row[at] for row in self.rows]
+
+    def has(self, name: str) -> bool:
+        return simplified(name) in map(simplified, self.header)
+
+    def optional(self, name: str) -> list[str]:
+        """Blank cells if there is no such column."""
+        return self.column(name) if self.has(name) else [""] * len(self.rows)
 
     def position(self, name: str) -> int:
         for spelling in (str.strip, str.casefold, simplified):
@@ -81,9 +83,10 @@ class Table:
         labels = []
         for place, cell in zip(self.places, self.column(name), strict=True):
             word = plain_label(cell)
-            if word not in _LABELS and word not in _BLANK:
+            label = _LABELS.get(CHOICES.get(word, ""))
+            if label is None and word not in _BLANK:
                 raise _bad_cell(place, name, cell, "is not a label. Use 1 or 0, yes or no, or include or exclude")
-            labels.append(_LABELS.get(word))
+            labels.append(label)
         return labels
 
     def fields(self, row: list[str]) -> Fields:
@@ -136,55 +139,8 @@ def _table(format: str, header: list[str], rows: Iterable[delimited.Row | Proble
         raise Unreadable(f"The table has more than the limit of {MAX_COLUMNS:,} columns. Delete the unused ones.")
     del header[MAX_COLUMNS:]  # Excel can save thousands of blank ones, and every row would be filled out to them.
     table = Table(format, [name or f"column {at}" for at, name in enumerate(header, 1)])
-    table.unread = _without_totals(_fitted(header, rows, unit, table.problems), table.problems)
+    table.unread = without_totals(fitted(header, rows, unit, table.problems), table.problems)
     return table
-
-
-def _fitted(
-    header: list[str], rows: Iterable[delimited.Row | Problem], unit: str, problems: list[Problem]
-) -> Iterator[Placed]:
-    width = len(header)
-    named = max((at for at, name in enumerate(header, 1) if name), default=0)
-    short: list[Problem] = []
-    count, last = 0, ""
-    for row in rows:
-        if isinstance(row, Problem):
-            problems.append(row)
-            continue
-        place, cells = f"{unit} {row[0]}", [unguarded(cell) if "'" in cell else cell for cell in map(str.strip, row[1])]
-        # Files joined end to end repeat their header, and a table pasted from a chat ends in a fence.
-        if not any(cells) or cells == header or cells == ["```"]:
-            continue
-        count += 1
-        if count > MAX_RECORDS:
-            raise Unreadable(TOO_MANY)
-        if count * width > MAX_CELLS:
-            raise Unreadable(TOO_MANY_CELLS)
-        if any(cells[width:]):
-            fix = "Put quotation marks around cells that hold the separator."
-            problems.append(Problem(place, f"{_MISFIT.format(len(cells), width)} {fix}"))
-            continue
-        if len(cells) < named:
-            short.append(Problem(place, f"{_MISFIT.format(len(cells), width)} It may be cut short.", kept=True))
-        yield place, cells[:width] + [""] * (width - len(cells))
-        last = place
-    # Some programs leave out the blank cells that end a row; then a short last row is the only sign of damage.
-    if len(short) > 3 and len(short) > count / 10:
-        short = [problem for problem in short[-1:] if problem.place == last]
-    problems += short
-
-
-def _without_totals(rows: Iterable[Placed], problems: list[Problem]) -> Iterator[Placed]:
-    for (place, cells), following in pairwise(chain(rows, [("", [])])):
-        if not following[0] and _TOTAL.fullmatch(next(filter(None, cells))):
-            problems.append(Problem(place, "The row holds totals, not a record. Delete it."))
-        else:
-            yield place, cells
-
-
-def plain_label(cell: str) -> str:
-    """In lower case, and without what a spreadsheet adds to a 1 or a 0, as in "1.0" and "1.00E+00"."""
-    return re.sub(r"^(-?[01])(?:[.,]0+)?(?:e[-+]?0+)?$", r"\1", cell.strip().lower())
 
 
 def listed(header: list[str]) -> str:

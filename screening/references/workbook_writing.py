@@ -10,7 +10,7 @@ from .formulas import guarded
 from .workbooks import CONTINUED, continued
 
 # Excel's limit is 32,767 units, and a character can take two.
-_CELL_LIMIT = 32_767
+LONGEST_CELL = 32_767
 _PIECE = 16_000
 # These should sort as numbers. Elsewhere "1.10" and "007" stay as they were typed.
 _NUMERIC_COLUMNS = ("year", "probability")
@@ -51,14 +51,12 @@ class _Sheet:
                 _checked(self.records.write_number(self.rows, at, float(cell)))
             else:
                 # A string is never run, so the guard is only for text that reading would take for guarded.
-                text = self._fitting(guarded(cell) if cell[0] == "'" else cell)
-                # The library takes "<r>…</r>" for ready-made XML.
-                _checked(self.records.write_string(self.rows, at, text + " " * text.endswith("</r>"), style))
+                write_text(self.records, self.rows, at, self._fitting(guarded(cell) if cell[0] == "'" else cell), style)
         self.rows += 1
 
     def _fitting(self, text: str) -> str:
         """What does not fit goes to a second sheet, under a number that still finds it when the rows are sorted."""
-        if len(text) <= _PIECE or len(text.encode("utf-16-le")) < 2 * _CELL_LIMIT:
+        if len(text) <= _PIECE or len(text.encode("utf-16-le")) < 2 * LONGEST_CELL:
             return text
         further = self.book.get_worksheet_by_name(CONTINUED) or self.book.add_worksheet(CONTINUED)
         number = self.further_rows + 1
@@ -67,6 +65,11 @@ class _Sheet:
             further.write_string(self.further_rows, 1, f"…{text[start : start + _PIECE]}…")
             self.further_rows += 1
         return text[:_PIECE] + continued(number)
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: object) -> None:
+    """Never as a formula. Nor as ready-made XML, which the library takes "<r>…</r>" for."""
+    _checked(sheet.write_string(row, column, text + " " * text.endswith("</r>"), style))
 
 
 def _checked(outcome: int) -> None:

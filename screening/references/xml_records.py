@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from .content import LONGEST_NAME
+from .content import CUT_SHORT, LONGEST_NAME
 from .reference import Entry, Fields, Problem
 
 _START = re.compile(r"<(PubmedArticle|PubmedBookArticle|record|RECORD)(?:\s[^<>]*)?(?<!/)>")
@@ -18,7 +18,7 @@ _AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x0*[9AaDd]|#0*(?:9|10|13))
 _NUMBERED = re.compile(r"&amp;#(?:([0-9]{1,7})|x([0-9a-fA-F]{1,6}));")
 _INLINE = {"style", "i", "b", "u", "em", "strong", "sub", "sup", "p", "br", "mml:math", "math", "DispFormula"}
 _TEXTS = {"ArticleTitle", "AbstractText", "title", "abstract"}
-_CUT_SHORT = "The file may have been cut short here. Check it against your search."
+_LIST_UNENDED = "The file may have been cut short here. Check it against your search."
 
 
 def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
@@ -28,7 +28,7 @@ def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
         place, closing = f"record {number}", f"</{start[1]}>"
         end = record.find(closing)
         if end < 0:
-            yield Problem(place, f"The record has no end. {_CUT_SHORT}")
+            yield Problem(place, CUT_SHORT)
             continue
         fields: Fields = {}
         try:
@@ -36,7 +36,7 @@ def entries(text: Iterable[str]) -> Iterator[Entry | Problem]:
         except (expat.ExpatError, RecursionError) as error:
             yield Problem(place, f"The record's XML is broken ({str(error).partition(':')[0]}).")
             continue
-        yield Entry(place, fields, "" if following or _END.search(record, end) else _CUT_SHORT)
+        yield Entry(place, fields, "" if following or _END.search(record, end) else _LIST_UNENDED)
 
 
 def _records(text: Iterable[str]) -> Iterator[str]:

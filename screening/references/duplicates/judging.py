@@ -25,22 +25,22 @@ class Match(IntEnum):
     IDENTICAL = 4
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     match: Match
     reason: str = ""
 
 
-def judge(a: Key, b: Key) -> Verdict:
+def judge(a: Key, b: Key) -> Judgement:
     titles, both = likeness.titles(a, b), _Comparison(a, b)
     if titles is Titles.DIFFERENT:
         doubt = both.doubt_under_other_titles()
     elif conflict := both.conflict():
         doubt = both.doubt_despite(conflict, titles)
     elif match := both.match(titles):
-        return Verdict(Match.IDENTICAL if a == b else match)
+        return Judgement(Match.IDENTICAL if a == b else match)
     else:
         doubt = both.doubt(titles)
-    return Verdict(Match.UNSURE if doubt else Match.NONE, doubt)
+    return Judgement(Match.UNSURE if doubt else Match.NONE, doubt)
 
 
 def compatible(a: Key, b: Key) -> bool:

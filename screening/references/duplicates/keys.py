@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..cleaning import words_in
 from ..names import names_for
 from ..reference import Reference
 from .merging import body, details
@@ -32,14 +33,6 @@ class Key(NamedTuple):
     abstract: bytes
 
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
-_PLAIN = {
-    **{0x3B1 + at: f" {name} " for at, name in enumerate(_GREEK.split())},
-    **dict.fromkeys(range(0x300, 0x370)),
-    **dict.fromkeys(map(ord, "™®©")),
-    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
-}
-_WORD = re.compile(r"[^\W_]+")
 # What databases add to a title: "[Review] [16 refs] [Spanish]", "[Erratum appears in …]", the citation of
 # what a letter is about.
 _REMARKS = re.compile(
@@ -87,7 +80,7 @@ def key_of(reference: Reference) -> Key:
         title = re.sub(r"\([^)]*$", "", title)
     remarks = "".join(re.findall(r"\[(?:abstract|letter|comment)\b", given.lower()))
     signs = f"{'erratum' * corrects} {further['type'].lower()} {volume} {issue} {remarks}"
-    words = _words(title)
+    words = words_in(title)
     if len(words) > 1 and words[0] in ("a", "an", "the"):
         del words[0]
     return Key(
@@ -105,13 +98,6 @@ def key_of(reference: Reference) -> Key:
         _genre(signs) or ("meeting" if _MEETING.search(reference.journal.lower()) else ""),
         body(reference.abstract).encode().lower().translate(None, _COMMON)[:_LONGEST],
     )
-
-
-def _words(text: str) -> list[str]:
-    text = text.casefold()
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.translate(_PLAIN)).translate(_PLAIN)
-    return _WORD.findall(text.replace("&", " and "))
 
 
 def _number(pattern: str, text: str) -> int:
@@ -145,7 +131,7 @@ def _authors(authors: list[str]) -> str:
         names = [name for name in names if len(name) > 3 or not name.isupper()]
     # Müller is Muller in one database and Mueller in another.
     return re.sub(
-        r"(?<=[aou])e(?=\w)", "", " ".join(word for word in _words(" ".join(names)) if word not in _PARTICLES)
+        r"(?<=[aou])e(?=\w)", "", " ".join(word for word in words_in(" ".join(names)) if word not in _PARTICLES)
     )
 
 
@@ -153,7 +139,7 @@ def _authors(authors: list[str]) -> str:
 def _journal(name: str) -> str:
     """Without its subtitle, its place, the conference that an issue reports, or a conference's year and number."""
     main = re.split(r"\.? ?Conference: |(?<=\w{3}) ?[:=(\[]", name[:200])[0]
-    return " ".join(word for word in _words(main) if word not in _SMALL_WORDS and not word[0].isdigit())
+    return " ".join(word for word in words_in(main) if word not in _SMALL_WORDS and not word[0].isdigit())
 
 
 @lru_cache(maxsize=4096)

@@ -48,8 +48,8 @@ class Matches:
     unsure: list[Pair]
 
 
-def find(references: Iterable[Reference], *, known: int = 0) -> Matches:
-    return among([key_of(reference) for reference in references], known=known)
+def find(references: Iterable[Reference]) -> Matches:
+    return among([key_of(reference) for reference in references])
 
 
 def among(keys: list[Key], *, known: int = 0) -> Matches:

@@ -11,6 +11,7 @@ from pytest import approx
 from extraction.meta import reading
 from extraction.meta.analysis import analyse
 from extraction.meta.sheets import write_csv, write_xlsx
+from extraction.numbers.sheets import read_numbers
 from screening.references.errors import Unreadable
 from screening.references.tables import read_table
 from tests.extraction.meta.trials import HOSTILE, means
@@ -110,3 +111,8 @@ def test_the_command_reports_and_writes_its_files(tmp_path):
 def test_the_command_does_not_write_over_its_input(tmp_path):
     assert "would be overwritten" in meta(tmp_path, "--export", "trials.csv").stderr
     assert "Cedar" in (tmp_path / "trials.csv").read_text()
+
+
+def test_proposed_numbers_are_read_as_a_table_of_studies_is(tmp_path):
+    (path := tmp_path / "mine.csv").write_text('id,events1,n1,events2,n2\na,12,"1,204",NR,1 198\n')
+    assert read_numbers(path)["a"].numbers == {"events1": 12, "n1": 1204, "n2": 1198}

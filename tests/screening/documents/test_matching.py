@@ -18,6 +18,7 @@ OTHER = ("other", "10.5555/other", "Hats against heat loss in the operating thea
         (TITLE, DOI, [(1, "10.5555/preprint", TITLE)], None),
         (f"{TITLE} at 2 years", "", [(1, "", f"{TITLE} at 5 years")], None),
         (TITLE, OTHER[1], [(1, DOI, TITLE)], None),
+        ("TNF-α in warm feet: the SOCK™ trial", "", [(1, "", "TNF-alpha in warm feet: the SOCK trial")], 1),
         ("Editorial", "", [(1, "", "Editorial")], None),
         ("", "", [(1, "", "")], None),
     ],

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screening.references.decisions import Brought, Search, decision_in
+from screening.references.choices import Brought
+from screening.references.decisions import Search, decision_in
 from screening.references.reference import Reference
 from screening.references.writing import write_csv, write_ris, write_xlsx
 
@@ -65,6 +66,17 @@ def test_asreview_s_labels_are_offered_once(reading, export):
     references = reading(export).references
     assert offered(references) == [("asreview", 1, 1, 0)]
     assert choices(references, "asreview") == ["include", "exclude", None]
+
+
+def test_several_votes_in_one_cell_count_only_if_they_agree(reading):
+    cells = "Exclude; Include", "included,excluded", "Exclude / Exclude", "Exclude; included children"
+    references = reading("title,Decision\n" + "".join(f'Tea,"{cell}"\n' for cell in cells)).references
+    assert [decision_in(reference, "field:Decision") for reference in references] == [
+        Brought("maybe"),
+        Brought("maybe"),
+        Brought("exclude"),
+        Brought("exclude", reason="included children"),
+    ]
 
 
 @pytest.mark.parametrize("cells", [("1", "0", "?", ""), ("Yes", "NO", "unsure", "NA"), ("1E+00", "0.0", "Maybe", "-1")])

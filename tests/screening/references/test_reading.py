@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screening.references import content, tables
+from screening.references import content, rows
 from screening.references import reading as reading_module
 from screening.references.errors import Unreadable
 from screening.references.writing import write_csv, write_ris
@@ -116,8 +116,8 @@ def test_a_wrong_file_is_refused_with_its_cause(reading, data, cause):
     [
         (content, "MAX_BYTES", "RIS"),
         (reading_module, "MAX_RECORDS", "RIS"),
-        (tables, "MAX_RECORDS", "CSV"),
-        (tables, "MAX_CELLS", "CSV"),
+        (rows, "MAX_RECORDS", "CSV"),
+        (rows, "MAX_CELLS", "CSV"),
     ],
 )
 def test_a_file_past_a_limit_is_refused(reading, monkeypatch, module, limit, format):

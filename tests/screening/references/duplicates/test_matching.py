@@ -4,9 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screening.references.duplicates import matching
-from screening.references.duplicates.matching import find
+from screening.references.duplicates.keys import key_of
+from screening.references.duplicates.matching import among, find
 
 from .papers import ABSTRACT, BARE, NO_CITATION, OTHER_ABSTRACT, TITLE, paper
+
+
+def find_after(known, references):
+    return among([*map(key_of, references)], known=known)
 
 
 def pairs(matches):
@@ -26,17 +31,17 @@ def test_a_vague_record_does_not_chain_two_papers_together():
 
 
 def test_records_that_a_person_kept_apart_are_not_joined_or_asked_about_again():
-    matches = find([paper(), paper()], known=2)
+    matches = find_after(2, [paper(), paper()])
     assert (matches.clusters, matches.unsure) == ([], [])
 
 
 def test_a_new_copy_joins_the_one_that_it_equals_of_two_kept_apart():
-    matches = find([paper(**BARE), paper(), paper()], known=2)
+    matches = find_after(2, [paper(**BARE), paper(), paper()])
     assert (matches.clusters, matches.unsure) == ([[1, 2]], [])
 
 
 def test_a_new_copy_that_fits_both_of_two_kept_apart_is_left_to_a_person():
-    matches = find([paper(), paper(), paper(**BARE)], known=2)
+    matches = find_after(2, [paper(), paper(), paper(**BARE)])
     assert (matches.clusters, pairs(matches)) == ([], [(0, 2), (1, 2)])
 
 
@@ -67,7 +72,7 @@ PAPERS = st.builds(
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(PAPERS, max_size=8), st.integers(0, 3))
 def test_no_cluster_holds_two_papers_whatever_links_them(references, known):
-    matches = find(references, known=known)
+    matches = find_after(known, references)
     members = [at for cluster in matches.clusters for at in cluster]
     assert len(members) == len(set(members))
     for cluster in matches.clusters:
