@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from screening.duplicates import bulk
+from screening.duplicates import writing
 from screening.models import Embedding, Hold, Pair, Record, Status, Upload
 from screening.queue.settling import settle
 from screening.records.words import searchable
@@ -66,7 +66,7 @@ def regroup(ids: Collection[int]) -> None:
                 duplicate_of, status = present[0].pk if record.upload_id not in withdrawn else None, Status.DUPLICATE
             if (record.duplicate_of_id, record.status) != (duplicate_of, status):
                 moved.append((duplicate_of, str(status), None, record.pk))
-    bulk.update(Record, ("duplicate_of", "status", "decision"), moved)
+    writing.update(Record, ("duplicate_of", "status", "decision"), moved)
     Hold.objects.filter(record__in=records.keys() - kept).delete()
     settle(kept)
 
@@ -94,6 +94,6 @@ def _fill(record: _Copy, group: list[_Copy]) -> None:
     if full != now:
         values = {name: getattr(full, name) for name in GAPS}
         replaced = {name: getattr(own, name) for name, value in values.items() if value != getattr(own, name)}
-        bulk.update(Record, (*values, "own", "words"), [(*values.values(), replaced, searchable(full), record.pk)])
+        writing.update(Record, (*values, "own", "words"), [(*values.values(), replaced, searchable(full), record.pk)])
     if (full.title, full.abstract) != (now.title, now.abstract):
         Embedding.objects.filter(record=record.pk).delete()

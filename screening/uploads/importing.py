@@ -8,8 +8,8 @@ from pathlib import Path
 
 from django.db import transaction
 
-from screening.duplicates import bulk
-from screening.duplicates.finding import merge_new
+from screening.duplicates import writing
+from screening.duplicates.finding import forget, merge_new, unmerge
 from screening.jobs.requests import records_changed, request_job
 from screening.jobs.running import Claim
 from screening.models import Event, Job, Record, Upload
@@ -21,7 +21,7 @@ from screening.references.duplicates.keys import Key, key_of
 from screening.references.errors import Ambiguous, Unreadable
 from screening.references.reading import stream
 from screening.references.reference import Reference
-from screening.uploads.receiving import refuse, unmerge
+from screening.uploads.receiving import refuse
 
 BATCH = 500  # Small, as a reviewer's decision waits for the batch being written.
 
@@ -60,7 +60,7 @@ def _store(upload: Upload, report: Callable[[int, int], None]) -> tuple[dict[str
         numbered = enumerate(batch, len(keys))
         rows = [(upload.pk, at, searchable(one), *_values(one)) for at, one in numbered if at >= stored]
         with transaction.atomic():
-            bulk.insert(Record, ("upload", "position", "words", *REFERENCE_FIELDS), rows)
+            writing.insert(Record, ("upload", "position", "words", *REFERENCE_FIELDS), rows)
         report(len(keys) + len(batch), file.expected)
         keys += map(key_of, batch)
         names |= dict.fromkeys(name for reference in batch for name in _further_fields(reference))
@@ -83,7 +83,8 @@ def _further_fields(reference: Reference) -> Iterator[str]:
 
 
 def _clear(upload: Upload) -> None:
-    """A fault can show only far into a file."""
+    """A fault can show only far into a file, or on a second attempt, after the first had merged some of it."""
+    forget(upload)
     while ids := list(upload.records.values_list("pk", flat=True)[:BATCH]):
         Record.objects.filter(pk__in=ids).only("pk").delete()
 

@@ -4,17 +4,14 @@ from datetime import date
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Q
 
-from screening.duplicates.groups import regroup
-from screening.jobs.requests import records_changed, request_job
-from screening.models import Job, Member, Pair, Upload
+from screening.duplicates.finding import unmerge
+from screening.jobs.requests import request_job
+from screening.models import Job, Member, Upload
 from screening.projects.changes import log
 from screening.recall.finishing import reopen
 from screening.storage import digest_of
 from screening.validation import Refused
-
-BATCH = 500
 
 
 def receive(
@@ -60,13 +57,3 @@ def withdraw(member: Member, upload: Upload) -> None:
     project.uploads.filter(pk=upload.pk).update(state=Upload.State.WITHDRAWN)
     unmerge(upload)
     request_job(project, Job.Kind.IMPORT)  # It may have been the file that the others were stuck behind.
-
-
-def unmerge(upload: Upload) -> None:
-    """Give other files' records back what they had before this one's were merged with them."""
-    merged = upload.project.pairs.filter(Q(first__upload=upload) | Q(second__upload=upload), state=Pair.State.MERGED)
-    ids = list(merged.exclude(first__upload=upload, second__upload=upload).values_list("first", flat=True))
-    for start in range(0, len(ids), BATCH):
-        regroup(ids[start : start + BATCH])
-    records_changed(upload.project)
-    request_job(upload.project, Job.Kind.EMBED)

@@ -7,6 +7,7 @@ from screening.duplicates import finding
 from screening.jobs.running import Claim
 from screening.models import Job, Pair, Record
 from screening.projects.progress import standing_finish, tally
+from screening.references import reading
 from screening.references.reference import Reference
 from screening.uploads import importing
 from screening.uploads.receiving import receive
@@ -107,9 +108,11 @@ def test_an_updated_search_keeps_decisions_queues_only_the_new_and_reopens(lead,
     assert lead.hand() == [lead.records()[1].pk]
 
 
-def test_an_import_that_is_killed_while_merging_ends_the_same(lead, project, monkeypatch):
+@pytest.fixture
+def interrupted(lead, monkeypatch):
+    """An import that was killed after it had given an earlier record its abstract."""
     lead.upload(file(BARE))
-    receive(lead.member, ContentFile(file(FULL)[1], name="update.ris"))
+    upload = receive(lead.member, ContentFile(file(FULL)[1], name="update.ris"))
 
     def killed(*arguments):
         finding.merge_new(*arguments)
@@ -118,5 +121,21 @@ def test_an_import_that_is_killed_while_merging_ends_the_same(lead, project, mon
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(importing, "merge_new", killed)
         importing.import_uploads(Claim(Job.objects.get(kind="import")))
+    assert lead.records()[0].abstract == FULL.abstract
+    return upload
+
+
+def test_an_interrupted_import_that_is_taken_back_leaves_nothing_behind(lead, interrupted):
+    lead.post("withdraw", interrupted.pk)
+    assert summary(lead) == [("", "unread")]
+
+
+def test_an_interrupted_import_that_is_then_refused_leaves_nothing_behind(lead, interrupted, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_RECORDS", 0)
+    assert summary(lead) == [("", "unread")]
+    assert (Pair.objects.count(), Record.objects.count()) == (0, 1)
+
+
+def test_an_import_that_is_killed_while_merging_ends_the_same(lead, interrupted):
     assert summary(lead) == [(FULL.abstract, "unread")]
     assert (Pair.objects.count(), Record.objects.count()) == (1, 2)
