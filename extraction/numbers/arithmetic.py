@@ -53,7 +53,7 @@ def sd_from_se(error: Number, size: Number) -> Value:
     return _derived(error.value * math.sqrt(size.value), f"SE {error} × √{size}", error, size)
 
 
-def sd_from_ci(low: Number, high: Number, size: Number, level: int = 95) -> Value:
+def sd_from_ci(low: Number, high: Number, size: Number, level: float = 95) -> Value:
     tail = 0.5 + level / 200
     if size.value >= NORMAL_FROM:
         name, quantile = "z", NormalDist().inv_cdf(tail)
@@ -62,7 +62,7 @@ def sd_from_ci(low: Number, high: Number, size: Number, level: int = 95) -> Valu
 
         name, quantile = "t", float(stdtrit(size.value - 1, tail))
     sd = math.sqrt(size.value) * (high.value - low.value) / (2 * quantile)
-    working = f"√{size} × the width of the {level}% CI {low} to {high} / (2 × {name} of {quantile:.3f})"
+    working = f"√{size} × the width of the {level:g}% CI {low} to {high} / (2 × {name} of {quantile:.3f})"
     return _derived(sd, working, low, high, size)
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from extraction.numbers.arithmetic import as_printed
-from extraction.numbers.doubts import conflict
+from extraction.numbers.comparing import conflict
 from extraction.numbers.interpreting import interpret
 from extraction.numbers.passages import parts
 from extraction.numbers.printed import Number, Printed, numbers_in
 from extraction.numbers.reader import Reader
-from extraction.numbers.results import Alternative, Extraction, OutcomeType, Question, Result, Values, leads
+from extraction.numbers.results import Alternative, Extraction, OutcomeType, Question, Result, Values, main_numbers
 from extraction.numbers.sightings import Sighting
 from extraction.numbers.verifying import verify
 from llm import extracting
@@ -30,10 +30,10 @@ def ask(reader: Reader, question: Question, client: Client, likely: OutcomeType)
     replies = list(_replies(reader, question, client))
     readings = [_reading(reader, question, each.said) for each in replies if isinstance(each, extracting.Answer)]
     readings.sort(
-        key=lambda each: (bool(leads(each[1])), each[0].status == "verified", len(each[0].values)), reverse=True
+        key=lambda each: (bool(main_numbers(each[1])), each[0].status == "verified", len(each[0].values)), reverse=True
     )
     result, proposed = readings[0] if readings else (verify(reader, likely, {}), {})
-    rivals = [other for other, said in readings[1:] if leads(said) and conflict(other.values, result.values)]
+    rivals = [other for other, said in readings[1:] if main_numbers(said) and conflict(other.values, result.values)]
     if rivals:
         others = (
             *(Alternative("From another part of the document", each.values) for each in rivals),
@@ -80,7 +80,7 @@ def _reading(reader: Reader, question: Question, said: dict[str, Any]) -> tuple[
         estimates |= {f"{field}{side}": value for field, value in (arm.estimates if arm else {}).items()}
     result = verify(reader, kind, proposed)
     offered = any(value.estimated for other in result.alternatives for value in other.values.values())
-    if len(leads(estimates)) == 2 and not offered:
+    if len(main_numbers(estimates)) == 2 and not offered:
         estimated = Alternative("Estimated from the medians that the model read", proposed | estimates)
         result = replace(result, alternatives=(estimated, *result.alternatives))
     return result, proposed
@@ -102,12 +102,12 @@ def _sighting(reader: Reader, said: dict[str, str], kind: OutcomeType) -> tuple[
     }
     size = given["size"] if "size" in given and given["size"].is_count else None
     names = ("events", "percent") if kind == "binary" else ("mean", "median")
-    if not (lead := next((name for name in names if name in given), "")):
+    if not (main := next((name for name in names if name in given), "")):
         return None, size
     if kind == "binary":
-        printed = Printed(given[lead], is_percent=lead == "percent")
+        printed = Printed(given[main], is_percent=main == "percent")
     elif said["spread_is"] in ("ci", "iqr", "range"):
-        printed = Printed(given[lead], low=given.get("low"), high=given.get("high"))
+        printed = Printed(given[main], low=given.get("low"), high=given.get("high"))
     else:
-        printed = Printed(given[lead], spread=given.get("spread"))
-    return Sighting(printed, around=(f"{lead} {SPREAD_NAMES[said['spread_is']]}",), size=size), size
+        printed = Printed(given[main], spread=given.get("spread"))
+    return Sighting(printed, around=(f"{main} {SPREAD_NAMES[said['spread_is']]}",), size=size), size

@@ -1,9 +1,11 @@
 """Whose numbers to take. An LLM understands names better than the reader, so it is overruled only on clear evidence."""
 
-from extraction.numbers.doubts import CERTAIN, conflict, overflows
+from extraction.numbers.candidates import ALIKE, Candidate
+from extraction.numbers.comparing import conflict, overflows
+from extraction.numbers.doubts import CERTAIN
 from extraction.numbers.interpreting import MISMATCH, NO_SD, NO_SIZE
-from extraction.numbers.reader import ALIKE, Candidate, Reader
-from extraction.numbers.results import Values, leads
+from extraction.numbers.reader import Reader
+from extraction.numbers.results import Values, main_numbers
 from extraction.numbers.times import Time
 from extraction.numbers.tracing import OTHER_ARMS, UNNAMED
 
@@ -18,7 +20,7 @@ def choose(
 ) -> tuple[Candidate | None, str]:
     """The reading to use, and what was wrong with the proposal if that is another. `source` is where it was read."""
     best = _convincing(ranked)
-    if not leads(proposal):
+    if not main_numbers(proposal):
         return best, ""
     if not source and best and overflows(proposal):
         return best, "The proposal has more events than people."
@@ -36,7 +38,7 @@ def choose(
         # The text often rounds, or leaves out the SDs and the sizes.
         return best if source.doubts else source, fault
     # A "reduction in pain" is answered by a change as well as by a final value.
-    if _is_later(best, source) and not (reader.outcome.time.change and source.pair.arms[0].time.change):
+    if _is_later(best, source) and not (reader.timing.time.change and source.pair.arms[0].time.change):
         return best, f"The proposal took another time point, from {source.name}."
     if best.block == source.block and best.fit >= CERTAIN and source.fit < CONVINCING:
         return best, f"The proposal took another outcome, from {source.name}."
@@ -51,7 +53,7 @@ def _convincing(ranked: list[Candidate]) -> Candidate | None:
     if not sound:
         return None
     top = sound[0]
-    near = (each for each in sound if each.fit > top.fit - OVERRULING and each.timeliness[0] >= top.timeliness[0])
+    near = (each for each in sound if each.fit > top.fit - OVERRULING and each.timeliness.match >= top.timeliness.match)
     best = next((each for each in near if each.in_table and each.fit >= CONVINCING), top)
     full = best.in_table and not {NO_SD, NO_SIZE, MISMATCH} & set(best.doubts)
     return best if best.fit >= (CONVINCING if full else CONVINCING_IN_WORDS) else None
@@ -65,7 +67,7 @@ def _is_sound(candidate: Candidate) -> bool:
 def _agrees_in_part(best: Candidate, proposal: Values) -> bool:
     same = [
         name
-        for name in leads(proposal).keys() & best.values.keys()
+        for name in main_numbers(proposal).keys() & best.values.keys()
         if not conflict(best.values, {name: proposal[name]})
     ]
     return any(name.startswith("mean") or best.values[name].working for name in same)

@@ -4,11 +4,15 @@ import math
 import re
 from collections.abc import Iterator
 
+from extraction.numbers.candidates import ALIKE, RELEVANT, SUBGROUP, Candidate
+from extraction.numbers.comparing import conflict
 from extraction.numbers.interpreting import NO_SD, SIZE_ELSEWHERE, SMALL_GROUP, UNNAMED_SPREAD
-from extraction.numbers.reader import ALIKE, RELEVANT, SUBGROUP, Candidate, Reader
-from extraction.numbers.results import NAMES, Values, leads
+from extraction.numbers.lookalikes import is_lookalike
+from extraction.numbers.reader import Reader
+from extraction.numbers.results import NAMES, Values, main_numbers
 from extraction.numbers.sightings import EITHER_ORDER, ONE_NAMED
 from extraction.numbers.times import time_in
+from extraction.numbers.timing import AS_ASKED
 
 # The fit, from 0 to 1, that proves the outcome when no second reader agrees.
 CERTAIN = 0.8
@@ -45,13 +49,13 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
         yield "An SD is not above 0."
     if chosen.mistimed:
         yield f"These numbers seem to be of another time point: {chosen.name}."
-    elif reader.outcome.time.days and chosen.timeliness[0] < 1:
+    elif reader.timing.time.days and chosen.timeliness.match < AS_ASKED:
         yield "The time point is not stated beside these numbers."
     first = chosen.pair.arms[0]
-    if reader.outcome.wants_change and not (chosen.timeliness[1] or time_in(first.context).change):
+    if reader.timing.wants_change and not (chosen.timeliness.right_form or time_in(first.context).change):
         yield "A change was asked for, and these do not seem to be changes."
     named = chosen.fit >= RELEVANT if seconded else chosen.fit >= CERTAIN and not reader.outcome.says_more(first)
-    if not named or any(map(reader.outcome.differs, chosen.pair.arms)):
+    if not named or any(is_lookalike(reader.outcome, arm) for arm in chosen.pair.arms):
         yield f"Check that this is the outcome: {chosen.name}."
     rivals = (each for each in relevant if _rivals(each, chosen, bool(seconded)))
     if rival := next((each for each in rivals if not _is_aside(reader, each, chosen)), None):
@@ -117,13 +121,13 @@ def _rivals(other: Candidate, chosen: Candidate, seconded: bool) -> bool:
     """Whether it has other numbers that answer the question as well."""
     sizes = zip(other.pair.sizes, chosen.pair.sizes, strict=True)
     recounted = any(theirs and ours and theirs != ours for theirs, ours in sizes)
-    differs = recounted or not leads(other.values) or conflict(other.values, chosen.values)
-    exchanged = [*leads(other.values).values()] == [*leads(chosen.values).values()][::-1]
+    differs = recounted or not main_numbers(other.values) or conflict(other.values, chosen.values)
+    exchanged = [*main_numbers(other.values).values()] == [*main_numbers(chosen.values).values()][::-1]
     if differs and exchanged and not other.pair.doubt and other.fit >= chosen.fit - ALIKE:
         return True
     # A second reader's final value stands against a change.
-    depth = 2 if seconded else 1
-    if other.timeliness[:depth] < chosen.timeliness[:depth] or not differs:
+    worse_form = seconded and other.timeliness.suitability < chosen.timeliness.suitability
+    if other.timeliness.match < chosen.timeliness.match or worse_form or not differs:
         return False
     # With no time point asked for, the last in a table stands if a second reader took it too.
     earlier = seconded and other.in_table and other.block == chosen.block and other.timeliness < chosen.timeliness
@@ -141,34 +145,4 @@ def _is_aside(reader: Reader, other: Candidate, chosen: Candidate) -> bool:
     """Whether it is a row that is plainly of another outcome or a subgroup, beside one that names just this outcome."""
     arm = other.pair.arms[0]
     exact = chosen.fit >= CERTAIN and not reader.outcome.says_more(chosen.pair.arms[0])
-    return exact and other.in_table and (reader.outcome.differs(arm) or reader.population.is_other(arm))
-
-
-def overflows(values: Values) -> bool:
-    """Whether an arm has more events than people, as when episodes were counted."""
-    arms = ((values.get(f"events{side}"), values.get(f"n{side}")) for side in (1, 2))
-    return any(events and size and events.number > size.number for events, size in arms)
-
-
-def conflict(one: Values, other: Values) -> bool:
-    """Whether counts or means differ by more than rounding."""
-    return any(_differ(name, one, other) for name in leads(one).keys() & leads(other).keys())
-
-
-def _differ(name: str, one: Values, other: Values) -> bool:
-    ours, theirs = one[name].number, other[name].number
-    if name.startswith("mean"):
-        decimals = min(len(f"{number:.10g}".partition(".")[2]) for number in (ours, theirs))
-        return abs(ours - theirs) > 0.501 / 10.0**decimals
-    size = one.get(f"n{name[-1]}")
-    rounded = size and (one[name].working or other[name].working)
-    return abs(ours - theirs) > (0.005 * size.number if size and rounded else 0)
-
-
-def changes(proposal: Values, values: Values) -> str:
-    changed = [
-        f"{NAMES[name]} from {value.number:.10g} to {f'{values[name].number:.10g}' if name in values else 'unknown'}"
-        for name, value in proposal.items()
-        if name not in values or values[name].number != value.number
-    ]
-    return f"Changed {', '.join(changed)}." if changed else ""
+    return exact and other.in_table and (is_lookalike(reader.outcome, arm) or reader.population.is_other(arm))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from extraction.numbers.printed import Number, Printed, plain
+from extraction.numbers.printed import CONFIDENCE, Number, Printed, plain
 from extraction.numbers.words import terms
 
 # Columns and rows that hold one part of a statistic.
@@ -13,7 +13,7 @@ PARTS = {
         "size": r"n[a-d]?|no|total n|sample size|observations|(?:patients|participants|subjects),? \(?(?:n|no)"
         r"|(?:n|no\.?|number)(?: of)? (?:patients|participants|subjects|analy[sz]ed)(?: \(%\))?|analy[sz]ed",
         "spread": r"s\.?d|s\.?e\.?m?|std\.? (?:dev\w*|error)|standard (?:deviation|error)",
-        "interval": r"\d\d ?% ?(?:ci|confidence interval)|ci|iqr|interquartile range|range|min\W+max",
+        "interval": rf"{CONFIDENCE} ?(?:ci|confidence interval)|ci|iqr|interquartile range|range|min\W+max",
         "percent": r"%|percent(?:age)?",
     }.items()
 }

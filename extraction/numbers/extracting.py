@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from extraction.numbers.candidates import RELEVANT
 from extraction.numbers.interpreting import MISMATCH, NO_SD, NO_SIZE
-from extraction.numbers.reader import RELEVANT, Reader
+from extraction.numbers.reader import Reader
 from extraction.numbers.results import (
     COUNTED,
     FIELDS,

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extraction.numbers.arms import Arms, Mention
 from extraction.numbers.printed import Number, Printed, plain, statistics
-from extraction.numbers.sightings import EITHER_ORDER, ONE_NAMED, Pair, Sighting
+from extraction.numbers.sightings import EITHER_ORDER, ONE_NAMED, Line, Pair, Sighting
 from extraction.numbers.times import BEFORE, TIME, Time, is_at_entry, time_in
 from screening.documents.document import Block
 
@@ -28,7 +28,7 @@ SET_AGAINST = re.compile(r"(?:compared (?:with|to)|comparison (?:with|to)|relati
 BETWEEN_NAMES = re.compile(r",? (?:and|or) |, ")
 # Anything longer is a list or a broken table, in which everything would be compared with everything.
 LONGEST_SENTENCE = 1_500
-UNNAMED = "The sentence does not say which arm is which."
+NEITHER_NAMED = "The sentence does not say which arm is which."
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -52,7 +52,7 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         time = time_in(sentence)
         at_entry = is_at_entry(sentence) or bool(AGES.search(sentence)) or (at_entry and time == Time())
         time = Time(baseline=True) if at_entry and not time.stage else time
-        lines = frozenset({(index, "paragraph", 0)})
+        lines = frozenset({Line(index, "paragraph")})
         seen = Sighting(Printed(Number(0)), labels=(sentence,), context=sentence, around=(sentence,), lines=lines)
         sightings += [replace(seen, printed=each, size=each.size) for each in results]
         results = [each for each in results if not _is_starting_point(each, text)]
@@ -64,7 +64,7 @@ def read_prose(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
             label = _without_arms(clause, arms)
             about = replace(seen, labels=(label,), around=(clause, sentence), time=_time(clause, time))
             if doubt == ONE_NAMED and BEFORE.search(clause):
-                doubt = UNNAMED  # It may be that arm before and after.
+                doubt = NEITHER_NAMED  # It may be that arm before and after.
             pairs.append(Pair((_of(about, first, 0), _of(about, second, 1)), doubt, first in listed))
             done = closes
         sides = {each.side for each in mentions} if not found else set()
@@ -171,7 +171,7 @@ def _pairs(results: list[Printed], mentions: list[Mention], text: str) -> Iterat
     for one, other in pairwise(results):
         joined = VERSUS.fullmatch(text, one.end, other.start)
         if joined and one is not taken and (joined["clear"] or len(order) == 2):
-            taken, doubt = other, EITHER_ORDER if against else (UNNAMED, ONE_NAMED, "")[len(order)]
+            taken, doubt = other, EITHER_ORDER if against else (NEITHER_NAMED, ONE_NAMED, "")[len(order)]
             yield (other, one, doubt) if order == [0, 1][:: 1 if against else -1] else (one, other, doubt)
 
 

@@ -1,23 +1,21 @@
 """A table's statistics for the two arms, whether arms are its columns or its rows."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
 
 from extraction.numbers.arithmetic import total
-from extraction.numbers.arms import FILLER, INERT, Arms
+from extraction.numbers.arms import Arms
 from extraction.numbers.entries import Entry, Label
 from extraction.numbers.notes import Notes
 from extraction.numbers.outcomes import ABSENT, naming
-from extraction.numbers.printed import Number, plain, statistics
-from extraction.numbers.sightings import ONE_NAMED, Pair, Sighting
+from extraction.numbers.pairing import arm_labels, by_elimination, paired
+from extraction.numbers.printed import Number, Printed, statistics
+from extraction.numbers.sightings import Line, Pair, Sighting
 from extraction.numbers.tables import entries
 from extraction.numbers.times import Time, is_at_entry, time_in
-from extraction.numbers.words import terms
 from screening.documents.document import Block
 
-CONTRAST = re.compile(r"\b(?:vs|versus|ratio|between|OR|RR|HR|(?<!mean )(?:effect size|diff\w*))\b|\bp\W*val", re.I)
 TESTS = re.compile(r"^\W*+\w{1,20}\W*+\w{1,20}\W++(?:p.values|statistical|correlation|(?:\w+ ){0,2}regression)", re.I)
 # A list of abbreviations does not say in which column they are used.
 GLOSSED = re.compile(r"\b(?:SEM?|CI)\W+(?:indicates |denotes )?(?:standard error|confidence interval)", re.I)
@@ -36,9 +34,6 @@ TWO_KINDS = re.compile(r"\b(?:m|f|(?:fe)?males?|(?:wo)?men|no|left|right|I) ?/ ?
 MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]*\(n\)", re.I)
 MEAN_THEN_SIZE = re.compile(r"(?:SD|SEM?)\)? ?[,;\[] ?n\b", re.I)
 PRESENT = re.compile(r"\W*(?:yes|present|positive)\W*(?:n ?\(%\))?", re.I)
-NO_GROUP = re.compile(r"\W*(?:total|overall|all\b|both|whole|(?:t|z|F|d|χ.?)(?:\W+(?:value|test))?\W*$)", re.I)
-# Another label names the arm almost as well.
-CLOSE = 0.08
 # A table's headings and its first few rows, in cells.
 OPENING = 24
 
@@ -47,7 +42,7 @@ def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
     if TESTS.search(block.text):
         return [], []
     found = [headed for entry in entries(block, index) if (headed := _as_headed(entry))]
-    across, named, doubt = _arm_labels(found, arms)
+    across, named, doubt = arm_labels(found, arms)
     at_entry = _is_at_entry(block)
     notes = Notes(block, index, arms)
     sightings = []
@@ -58,57 +53,20 @@ def read_table(block: Block, index: int, arms: Arms) -> tuple[list[Sighting], li
         sightings.append(_with_notes(sighting, entry, block, notes))
     sightings = _with_totals(sightings)
     if len(set(named.values())) == 1 and not doubt:
-        return sightings, list(_by_elimination(sightings, "row" if across else "column"))
-    lines: dict[int, tuple[list[Sighting], list[Sighting]]] = defaultdict(lambda: ([], []))
-    for entry, sighting in zip(found, sightings, strict=True):
-        if sighting.side is not None:
-            lines[entry.row if across else entry.column][sighting.side].append(sighting)
-    pairs = [both for first, second in lines.values() for both in _paired(first, second)]
+        return sightings, list(by_elimination(sightings, across))
+    pairs = paired(sightings, across)
     return sightings, [Pair(both, doubt, any(_is_stacked(each, block) for each in both)) for both in pairs]
+
+
+def _cell_text(printed: Printed, block: Block) -> str:
+    place = printed.first.place
+    return block.cells[place.cell].text if place and place.cell is not None else ""
 
 
 def _is_stacked(sighting: Sighting, block: Block) -> bool:
     """Whether its cell holds more statistics like it, as when several rows are set in one."""
-    place, shape = sighting.printed.first.place, sighting.printed.shape
-    cell = block.cells[place.cell].text if place and place.cell is not None else ""
-    return sum(each.shape == shape for each in statistics(cell)) > 1 and shape != "bare"
-
-
-def _arm_labels(found: list[Entry], arms: Arms) -> tuple[bool, dict[str, int], str]:
-    """Whether the arms are columns, the side of each label that names one, and any doubt of that."""
-    options = []
-    for across in (True, False):
-        texts = {label.text for entry in found for label in (entry.above if across else entry.beside)}
-        fits = {text: arms.fit(arms.name_in(text)) for text in sorted(texts) if not CONTRAST.search(text)}
-        best = [max((fit[side] for fit in fits.values()), default=0) for side in (0, 1)]
-        options.append((min(best) * (1.5 if across else 1), across and max(best) > 0, across, fits, best))
-    _, _, across, fits, best = max(options, key=lambda option: option[:2])
-    named = {text: side for text, fit in fits.items() for side in (0, 1) if fit[side] and fit[side] == best[side]}
-    close = [
-        {
-            terms(arms.name_in(text)) - FILLER
-            for text, fit in fits.items()
-            if fit[side] and fit[side] > best[side] - CLOSE
-        }
-        for side in (0, 1)
-    ]
-    return across, named, "More than one group in the table could be the arm." * any(len(each) > 1 for each in close)
-
-
-def _by_elimination(sightings: list[Sighting], direction: str) -> Iterator[Pair]:
-    """Where a table names just one of the arms, and has just one other group."""
-    lines: dict[tuple[object, ...], list[Sighting]] = defaultdict(list)
-    for each in sightings:
-        line = next(line for line in each.lines if line[1] == direction)
-        lines[line, each.printed.shape, each.time].append(each)
-    for alike in lines.values():
-        shared = {label for each in alike if each.side is not None for label in each.labels}
-        both = [each for each in alike if not any(map(_is_no_group, set(each.labels) - shared))]
-        if len(both) == 2 and (both[0].side is None) != (both[1].side is None):
-            named, other = sorted(both, key=lambda each: each.side is None)
-            if not terms(" ".join(other.labels)) & INERT:
-                other = replace(other, labels=named.labels, stub=named.stub)
-                yield Pair((other, named) if named.side else (named, other), ONE_NAMED)
+    shape = sighting.printed.shape
+    return shape != "bare" and sum(each.shape == shape for each in statistics(_cell_text(sighting.printed, block))) > 1
 
 
 def _with_totals(sightings: list[Sighting]) -> list[Sighting]:
@@ -132,13 +90,8 @@ def _with_totals(sightings: list[Sighting]) -> list[Sighting]:
     ]
 
 
-def _is_no_group(label: str) -> bool:
-    return bool(CONTRAST.search(label) or NO_GROUP.match(label))
-
-
 def _with_notes(sighting: Sighting, entry: Entry, block: Block, notes: Notes) -> Sighting:
-    place = entry.printed.first.place
-    cell = block.cells[place.cell].text if place and place.cell is not None else ""
+    cell = _cell_text(entry.printed, block)
     marked, general = (GLOSSED.sub("", text) for text in (notes.on(cell, *sighting.around), notes.general))
     own = notes.on(cell, *(label.text for label in entry.beside))
     size = sighting.size
@@ -169,7 +122,7 @@ def _sighting(
         around=(*(label.text for label in (*entry.beside[::-1], *entry.above[::-1])), entry.corner),
         time=_time(tuple(label for label in every if not (timed and label is arm)), block.text),
         size=entry.printed.size or in_label or _size(heads, arm),
-        lines=frozenset({(index, "row", entry.row), (index, "column", entry.column)}),
+        lines=frozenset({Line(index, "row", entry.row), Line(index, "column", entry.column)}),
         in_table=True,
     )
 
@@ -220,15 +173,3 @@ def _time(labels: tuple[Label, ...], caption: str) -> Time:
     if time == Time() and not stated.baseline and len(set(stated.days)) < 2:
         return replace(stated, change="change" in caption.casefold())
     return time
-
-
-def _paired(first: list[Sighting], second: list[Sighting]) -> Iterator[tuple[Sighting, Sighting]]:
-    if len(first) == len(second):
-        yield from ((one, other) for one, other in zip(first, second, strict=True) if one.time.agrees(other.time))
-        return
-    partners = {_key(other): other for other in second}
-    yield from ((one, partners[_key(one)]) for one in first if _key(one) in partners)
-
-
-def _key(sighting: Sighting) -> tuple[frozenset[str], Time]:
-    return terms(plain(" ".join(sighting.labels))), sighting.time

@@ -26,9 +26,8 @@ def parts(reader: Reader, characters: int) -> list[list[str]]:
     shares = [reader.outcome.share_in(" ".join(passage)) for passage in passages]
     digits = [len(re.findall(r"\d+", " ".join(passage))) for passage in passages]
     chosen: list[list[int]] = [[] for _ in range(MOST_PARTS)]
-    for index in sorted(range(len(passages)), key=lambda index: (digits[index] > 3, shares[index], digits[index]))[
-        ::-1
-    ]:
+    likelihood = [(count > 3, share, count) for share, count in zip(shares, digits, strict=True)]
+    for index in sorted(range(len(passages)), key=likelihood.__getitem__)[::-1]:
         # The outcome may go by another name, so the first part is filled, but no other is started for a stray word.
         for part in chosen if shares[index] >= max(shares) / 2 > 0 else chosen[:1]:
             if _length(sizes) + sum(_length(passages[each]) for each in [*part, index]) <= characters:
@@ -43,10 +42,8 @@ def _length(lines: list[str]) -> int:
 
 def _passages(block: Block, longest: int) -> Iterator[list[str]]:
     if block.cells:
-        rows, depth = (
-            _rows(block),
-            max((cell.row + 1 for cell in block.cells if cell.header and cell.column), default=1),
-        )
+        rows = _rows(block)
+        depth = max((cell.row + 1 for cell in block.cells if cell.header and cell.column), default=1)
         head, body = [block.text, block.footnote, *rows[:depth]], rows[depth:]
     else:
         head, body = [], [block.text[start:end].strip() for start, end in sentences(block.text)]

@@ -15,25 +15,8 @@ PLAIN = str.maketrans(
     | {"·": "."}
 )
 
-SPELLED = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-]
-SPELLED += ["sixteen", "seventeen", "eighteen", "nineteen"]
+SPELLED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+SPELLED += ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
 TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 WORDS = {word: n for n, word in enumerate(SPELLED)} | {word: 10 * n for n, word in enumerate(TENS, 2)} | {"none": 0}
 IN_WORDS = rf"\b(?:(?:{'|'.join(TENS)})[- ](?:{'|'.join(SPELLED[1:10])})|{'|'.join(WORDS)})\b"
@@ -63,8 +46,10 @@ OPEN = rf"{UNIT}{MARKS}[(\[] ?"
 CLOSE = r"(?= ?[)\];]|, (?!-?\d))"
 NEXT = rf"{UNIT}{MARKS}(?:[)\]] ?)?[(\[,;]? ?"
 INTERVAL = rf"(?P<low>{SIGNED}) ?%? ?(?:to|[-,;~]) ?(?P<high>{SIGNED}) ?%?"
+CONFIDENCE = r"\d\d(?:\.\d{1,3})? ?%"
 INTERVAL_NAME = (
-    r"(?:\d\d ?% ?)?(?:CI|confidence interval|IQR|interquartile range|range)(?: ?[(\[](?:CI|IQR)[)\]]| ?\d\d ?%)?"
+    rf"(?:{CONFIDENCE} ?)?(?:CI|confidence interval|IQR|interquartile range|range)"
+    rf"(?: ?[(\[](?:CI|IQR)[)\]]| ?{CONFIDENCE})?"
 )
 TAILS = [
     re.compile(pattern, re.I)

@@ -1,21 +1,21 @@
 """Finding an outcome's numbers in a document, with no LLM."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from heapq import nlargest
-from textwrap import shorten
 
 from extraction.numbers.arms import Arms
+from extraction.numbers.candidates import ALIKE, Candidate, merged
 from extraction.numbers.in_prose import read_prose
 from extraction.numbers.in_tables import read_table
 from extraction.numbers.interpreting import UNNAMED_SPREAD, interpret
 from extraction.numbers.outcomes import Outcome
-from extraction.numbers.populations import Population, is_everyone
+from extraction.numbers.populations import Population
 from extraction.numbers.printed import Number, numbers_in
-from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values, leads
+from extraction.numbers.results import FIELDS, OutcomeType, Question, Value, Values
 from extraction.numbers.sightings import SPREADS, Pair, Sighting
 from extraction.numbers.sizes import Sizes
+from extraction.numbers.timing import Timing
 from extraction.numbers.words import abbreviations
 from screening.documents.document import Block, Document
 
@@ -24,55 +24,8 @@ ELSEWHERE = re.compile(r"[\W\d]*+(?:introduction|background|discussion|reference
 CONVENTION = re.compile(
     r"\b(?:expressed|presented|reported|given|shown|summari[sz]ed) as [^.]{0,80}|± ?(?:S[DE]|standard \w+)", re.I
 )
-# Fits run from 0 to 1.
-RELEVANT = 0.3
-ALIKE = 0.04
-LONGEST_NAME = 120
-# Drop-outs seldom leave less than this share of a group.
-SUBGROUP = 0.6
+# How many of the largest results are looked at, to tell whether another is of a subgroup.
 FEW = 10
-# Counts this small recur by chance.
-COMMON_COUNTS = 10
-
-
-@dataclass(frozen=True)
-class Candidate:
-    pair: Pair
-    fit: float
-    timeliness: tuple[int, bool, tuple[float, int]]
-    values: dict[str, Value]
-    doubts: tuple[str, ...]
-    estimates: dict[str, Value]
-    telling: bool  # Its form shows what it is, whereas a sentence's bare numbers could be anything.
-
-    @property
-    def mistimed(self) -> bool:
-        return self.timeliness[0] < 0
-
-    @property
-    def in_table(self) -> bool:
-        return self.pair.arms[0].in_table
-
-    @property
-    def block(self) -> int:
-        return self.pair.arms[0].block
-
-    @property
-    def name(self) -> str:
-        return f"“{shorten(self.pair.label.rstrip('.'), LONGEST_NAME, placeholder='…')}”"
-
-    @property
-    def numbers(self) -> dict[str, float]:
-        return {name: value.number for name, value in self.values.items()}
-
-    def is_part_of(self, other: "Candidate") -> bool:
-        """Whether it is of a subgroup: no later, and smaller than "Overall" beside it, or much smaller elsewhere."""
-        if self.timeliness > other.timeliness or other.pair.doubt:
-            return False
-        sizes = zip(self.pair.sizes, other.pair.sizes, strict=True)
-        if self.block == other.block:
-            return is_everyone(other.pair.arms[0]) and all(0 < ours < theirs for ours, theirs in sizes)
-        return all(0 < ours < SUBGROUP * theirs for ours, theirs in sizes)
 
 
 class Reader:
@@ -90,6 +43,7 @@ class Reader:
                 self.pairs += pairs
         self.sizes = Sizes(document, self.arms, self.sightings, self.pairs)
         self.outcome = Outcome(question, glossary, self.sightings)
+        self.timing = Timing(question)
         self.population = Population(question, texts)
         prose = [block.text for block in document.blocks if block.kind == "paragraph"]
         self.spreads = {name for name in SPREADS if any(map(SPREADS[name].search, texts if name == "sd" else prose))}
@@ -100,7 +54,7 @@ class Reader:
 
     def candidates(self, kind: OutcomeType, proposal: Values) -> list[Candidate]:
         """The likeliest first. Among those that name the outcome equally well, time decides, then completeness."""
-        found = _merged([each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))])
+        found = merged([each for pair in self.pairs if (each := self.candidate(pair, kind, proposal))])
         best = max((each.fit for each in found if each.telling and not each.mistimed), default=0)
         largest = nlargest(FEW, (each for each in found if each.fit > best - ALIKE), key=lambda each: each.pair.sizes)
 
@@ -108,7 +62,7 @@ class Reader:
             fit = best if abs(each.fit - best) < ALIKE else each.fit
             whole = len(each.values) == len(FIELDS[kind])
             subgroup = any(map(each.is_part_of, largest))
-            sound = not each.pair.doubt, each.timeliness[:2], not subgroup
+            sound = not each.pair.doubt, each.timeliness.suitability, not subgroup
             return not each.mistimed, fit, sound, each.timeliness, whole, each.in_table, each.fit
 
         return sorted(found, key=rank, reverse=True)
@@ -131,7 +85,7 @@ class Reader:
             if told.spread == "se" and not sighting.spread and "sd" in arm.values:
                 doubts.append(UNNAMED_SPREAD)
         fit = min(map(self.outcome.fit, pair.arms))
-        timeliness = self.outcome.timeliness(pair.arms[0].time, kind)
+        timeliness = self.timing.timeliness(pair.arms[0].time, kind)
         shapes = ("share",) if kind == "binary" else ("spread", "interval")
         telling = all(arm.in_table or arm.printed.shape in shapes for arm in pair.arms)
         return Candidate(pair, fit, timeliness, values, tuple(dict.fromkeys(doubts)), estimates, telling)
@@ -165,33 +119,6 @@ class Reader:
 
     def _is_noted(self, sighting: Sighting, size: float) -> bool:
         return any(each.value == size for each in numbers_in(self.document.blocks[sighting.block].footnote, 0, None))
-
-
-def _merged(found: list[Candidate]) -> list[Candidate]:
-    """A sentence that repeats a row is the same result. The row says when it was measured, and either may name it."""
-    rows: dict[tuple[float, ...], list[int]] = {}
-    for index, each in enumerate(found):
-        said = leads(each.values)
-        if each.in_table and not each.pair.doubt and len(said) == 2 and _is_distinctive(said):
-            rows.setdefault(tuple(said.values()), []).append(index)
-    kept, results_in = dict(enumerate(found)), Counter(each.pair.label for each in found if each.telling)
-    for index, each in enumerate(found):
-        same = [] if each.in_table else rows.get(tuple(leads(each.values).values()), [])
-        if len(same) == 1 and _adds_nothing(each, row := kept[same[0]]):
-            del kept[index]
-            alone = not each.pair.listed and results_in[each.pair.label] == 1
-            kept[same[0]] = replace(row, fit=max(row.fit, each.fit)) if alone else row
-    return list(kept.values())
-
-
-def _adds_nothing(sentence: Candidate, row: Candidate) -> bool:
-    sizes = (size in (0, row.numbers.get(f"n{side}")) for side, size in enumerate(sentence.pair.sizes, 1))
-    timed = sentence.timeliness[0] == 1 and row.timeliness[0] < 1
-    return sentence.values.keys() <= row.values.keys() and all(sizes) and not timed
-
-
-def _is_distinctive(said: dict[str, float]) -> bool:
-    return "mean1" in said or sum(said.values()) > COMMON_COUNTS
 
 
 def is_own(block: Block) -> bool:

@@ -73,7 +73,7 @@ class Alternative:
     """Another reading, which conflicts with the result or stands in for a missing one."""
 
     label: str
-    values: dict[str, Value]
+    values: Values
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Result:
     """
 
     type: OutcomeType
-    values: dict[str, Value] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
     status: Status = "missing"
     reason: str = ""
     alternatives: tuple[Alternative, ...] = ()
@@ -109,7 +109,7 @@ class Extraction:
     proposed: Values = field(default_factory=dict)  # Its numbers before they were verified.
 
 
-def leads(values: Values) -> dict[str, float]:
+def main_numbers(values: Values) -> dict[str, float]:
     """The counts or the means, by which a result is known. The intervention's comes first."""
     return {name: values[name].number for name in ("events1", "events2", "mean1", "mean2") if name in values}
 
@@ -126,5 +126,5 @@ def infer_type(outcome: str) -> OutcomeType:
     return "binary" if binary else "continuous"
 
 
-def _values(stored: dict[str, Any]) -> dict[str, Value]:
+def _values(stored: dict[str, Any]) -> Values:
     return {name: Value.from_json(value) for name, value in stored.items()}

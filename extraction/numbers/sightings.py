@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from extraction.numbers.printed import Number, Printed, plain
 from extraction.numbers.times import Time
@@ -22,11 +22,21 @@ ALL_PERCENT = re.compile(r"\(%\)|\b(?:are|as) percent", re.I)
 COUNT = re.compile(r"\b(?:n|no|numbers?|counts?|frequenc\w+)\b(?! ?=)", re.I)
 TRANSFORMED = re.compile(r"geometric|\blog\w*+[- ]transformed", re.I)
 ADJUSTED = re.compile(r"\b(?:least.squares?|LS|adjusted|marginal|estimated) ?means?\b", re.I)
-LEVEL = re.compile(r"\b(\d\d) ?% ?(?:CI|confidence)", re.I)
-
+# "97.5% CI", or "CI 90%" where that does not start the interval.
+LEVEL = re.compile(
+    r"(?<![\d.])([5-9]\d(?:\.\d{1,3})?)(?: ?%| per ?cent)[- ]?(?:CI|confidence)"
+    r"|\bCI ?(9\d(?:\.\d{1,3})?) ?%(?! ?(?:to\b|-))",
+    re.I,
+)
 
 ONE_NAMED = "Only one of the two arms is named beside these numbers."
 EITHER_ORDER = "The sentence may give the arms' numbers in either order."
+
+
+class Line(NamedTuple):
+    block: int
+    kind: Literal["row", "column", "paragraph"]
+    number: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +52,7 @@ class Sighting:
     around: tuple[str, ...] = ()
     time: Time = field(default_factory=Time)
     size: Number | None = None
-    lines: frozenset[tuple[int, str, int]] = frozenset()
+    lines: frozenset[Line] = frozenset()
     in_table: bool = False
     note: str = ""  # What a mark on its own row or cell points to.
     remark: str = ""  # The notes on its whole table.
@@ -99,8 +109,8 @@ class Sighting:
         return bool(heading) and not COUNT.search(heading)
 
     @property
-    def level(self) -> int:
-        return next((int(found[1]) for text in self._words if (found := LEVEL.search(text))), 95)
+    def level(self) -> float:
+        return next((float(found[1] or found[2]) for text in self._words if (found := LEVEL.search(text))), 95)
 
     @property
     def _words(self) -> list[str]:

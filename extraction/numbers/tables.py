@@ -50,9 +50,8 @@ class _Table:
         filled = [each for each in positions if cells[each].text.strip()]
         inner = [each for each in filled if cells[each].column]
         heading = not self.entries and all(cells[each].header for each in filled)
-        data = {} if heading else {each: printed for each in inner if (printed := self._printed(each))}
-        data = {each: printed for each, printed in data.items() if not self._is_p(cells[each].column)}
-        data = {each: printed for each, printed in data.items() if not self._time_unit(each)}
+        results = [each for each in inner if not (heading or self._is_p(cells[each].column) or self._time_unit(each))]
+        data = {each: printed for each in results if (printed := self._printed(each))}
         words = [each for each in inner if heading or not (self._printed(each) or NOTHING.fullmatch(cells[each].text))]
         if data:
             self._data(row, filled, data)
@@ -92,17 +91,8 @@ class _Table:
             if position in data:
                 beside = (*self.sections, *(label for column, label in self.stubs.items() if column < cell.column))
                 if cell.row == row and not (beside and P_VALUE.fullmatch(beside[-1].text)):
-                    self.entries.append(
-                        Entry(
-                            data[position],
-                            row,
-                            cell.column,
-                            self._above(cell.column),
-                            beside,
-                            self._follows(position),
-                            self.corner,
-                        )
-                    )
+                    above, follows = self._above(cell.column), self._follows(position)
+                    self.entries.append(Entry(data[position], row, cell.column, above, beside, follows, self.corner))
             elif not cell.column or not (NOTHING.fullmatch(cell.text) or self._is_p(cell.column)):
                 self.stubs = {column: label for column, label in self.stubs.items() if column < cell.column}
                 self.stubs[cell.column] = self._label(position)

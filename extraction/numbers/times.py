@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from extraction.numbers.printed import IN_WORDS, number, plain
 
+# By a unit's first letters.
 DAYS = {"mi": 1 / 1440, "h": 1 / 24, "d": 1, "w": 7, "m": 30.4, "y": 365}
 UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|h|days?|d|w(?:ee)?ks?|w|months?|mos?|mths?|y(?:ea)?rs?|y)"
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
@@ -43,6 +44,7 @@ EARLIER = re.compile(
 )
 # Four weeks are a month, and 52 a year.
 SAME_WITHIN = 0.09
+AFTER_TREATMENT, FOLLOW_UP = 1, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +52,11 @@ class Time:
     days: tuple[float, ...] = ()
     baseline: bool = False
     change: bool = False
-    stage: int = 0  # 1 after the treatment, 2 at a follow-up, or a visit's number.
+    stage: int = 0  # AFTER_TREATMENT, FOLLOW_UP, or a visit's number.
 
     @property
     def order(self) -> tuple[float, int]:
-        return max(self.days, default=math.inf if self.stage > 1 else 0), self.stage
+        return max(self.days, default=math.inf if self.stage >= FOLLOW_UP else 0), self.stage
 
     def agrees(self, other: "Time") -> bool:
         return self.baseline == other.baseline and (not (self.days and other.days) or self.meets(other))
@@ -70,7 +72,8 @@ class Time:
 def time_in(text: str) -> Time:
     text = EARLIER.sub(" ", plain(text))
     days = tuple(_days(match) for match in TIME.finditer(text))
-    stage = max((2 if match["later"] else int(match["visit"] or 1) for match in AFTER.finditer(text)), default=0)
+    stages = (FOLLOW_UP if match["later"] else int(match["visit"] or AFTER_TREATMENT) for match in AFTER.finditer(text))
+    stage = max(stages, default=0)
     change = bool(CHANGE.search(text))
     baseline = bool(BEFORE.search(text) or days) and not (any(days) or stage or change)
     return Time(days, baseline, change, stage)

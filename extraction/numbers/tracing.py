@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
+from extraction.numbers.candidates import COMMON_COUNTS, RELEVANT, Candidate
 from extraction.numbers.interpreting import interpret
-from extraction.numbers.reader import COMMON_COUNTS, RELEVANT, Candidate, Reader
-from extraction.numbers.results import OutcomeType, Values, leads
+from extraction.numbers.reader import Reader
+from extraction.numbers.results import OutcomeType, Values, main_numbers
 from extraction.numbers.sightings import Pair, Sighting
 
 UNNAMED = "The labels do not show that these are the two arms."
@@ -14,7 +15,7 @@ MOST_SIGHTINGS = 100
 
 
 def trace(reader: Reader, kind: OutcomeType, proposal: Values, ranked: list[Candidate]) -> Candidate | None:
-    said = leads(proposal)
+    said = main_numbers(proposal)
     if not said:
         return None
     # Small counts show nothing unless the label fits too.
@@ -24,7 +25,7 @@ def trace(reader: Reader, kind: OutcomeType, proposal: Values, ranked: list[Cand
     def rank(each: Candidate) -> tuple[int, bool, float, int, int, bool]:
         agreed = sum(each.numbers.get(name) == value.number for name, value in proposal.items())
         sound = each.fit >= RELEVANT and not (each.pair.doubt or each.pair.listed)
-        return each.timeliness[0], sound, round(each.fit * 3), agreed, -len(each.doubts), each.in_table
+        return each.timeliness.match, sound, round(each.fit * 3), agreed, -len(each.doubts), each.in_table
 
     for pool in (ranked, filter(None, unnamed)):
         matching = [each for each in pool if each.fit >= least and all(_gives(each, name, proposal) for name in said)]
@@ -51,7 +52,7 @@ def _gives(candidate: Candidate, name: str, proposal: Values) -> bool:
 
 
 def _printed_together(reader: Reader, kind: OutcomeType, proposal: Values) -> Iterator[Pair]:
-    if len(leads(proposal)) < 2:
+    if len(main_numbers(proposal)) < 2:
         return
     sides = (islice(_printing(reader, kind, proposal, side), MOST_SIGHTINGS) for side in (0, 1))
     for first, second in product(*sides):
@@ -60,7 +61,7 @@ def _printed_together(reader: Reader, kind: OutcomeType, proposal: Values) -> It
 
 
 def _printing(reader: Reader, kind: OutcomeType, proposal: Values, side: int) -> Iterator[Sighting]:
-    said, sizes = list(leads(proposal).values())[side], reader.sizes_for(side, proposal)
+    said, sizes = list(main_numbers(proposal).values())[side], reader.sizes_for(side, proposal)
     for each in reader.sightings:
         arm = interpret(each, kind, sizes) if kind == "binary" and each.printed.shape == "share" else None
         count = arm.values.get("events") if arm else None

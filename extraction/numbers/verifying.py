@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from extraction.numbers.absence import why_absent
 from extraction.numbers.arithmetic import as_printed
+from extraction.numbers.candidates import RELEVANT, Candidate
 from extraction.numbers.choosing import OVERRULING, choose
-from extraction.numbers.doubts import changes, conflict, doubts_of
+from extraction.numbers.comparing import changes, conflict
+from extraction.numbers.doubts import doubts_of
 from extraction.numbers.interpreting import UNNAMED_SPREAD
-from extraction.numbers.reader import RELEVANT, Candidate, Reader
-from extraction.numbers.results import FIELDS, Alternative, OutcomeType, Result, Values, leads
+from extraction.numbers.reader import Reader
+from extraction.numbers.results import FIELDS, Alternative, OutcomeType, Result, Values, main_numbers
 from extraction.numbers.tracing import trace
 
 MOST_ALTERNATIVES = 3
@@ -29,17 +31,16 @@ def verify(reader: Reader, kind: OutcomeType, proposal: Values) -> Result:
         doubts = [*filter(None, [fault]), *doubts_of(reader, replace(chosen, values=values), relevant, seconded)]
     else:
         values = proposal | _sizes(reader, proposal)
-        doubts = [UNMATCHED if leads(proposal) else why_absent(reader)]
+        doubts = [UNMATCHED if main_numbers(proposal) else why_absent(reader)]
     changed = changes(proposal, values)
     others = _alternatives(chosen, values, relevant)
-    if changed and leads(proposal):
+    if changed and main_numbers(proposal):
         others.append(Alternative("As proposed", proposal))
     values = {name: values[name] for name in FIELDS[kind] if name in values}
     if chosen and not doubts and len(values) == len(FIELDS[kind]):
         return Result(kind, values, "verified", f"Both arms are in {chosen.name}. {changed}".strip(), tuple(others))
-    return Result(
-        kind, values, "check" if leads(values) else "missing", " ".join([*doubts, changed]).strip(), tuple(others)
-    )
+    reason = " ".join([*doubts, changed]).strip()
+    return Result(kind, values, "check" if main_numbers(values) else "missing", reason, tuple(others))
 
 
 def _with_unrefuted(chosen: Candidate, proposal: Values) -> Values:
@@ -47,7 +48,7 @@ def _with_unrefuted(chosen: Candidate, proposal: Values) -> Values:
 
     That is an SD which it did not see or did not know to derive, and a size where the heading may be another group's.
     """
-    proposed = {name: proposal[name] for name in ("sd1", "sd2") if name in proposal and leads(chosen.values)}
+    proposed = {name: proposal[name] for name in ("sd1", "sd2") if name in proposal and main_numbers(chosen.values)}
     derived = {name: value for name, value in proposed.items() if value.working and UNNAMED_SPREAD in chosen.doubts}
     sizes = {
         name: proposal[name]
@@ -72,9 +73,9 @@ def _alternatives(chosen: Candidate | None, values: Values, relevant: list[Candi
     others: list[Alternative] = []
     for each in [*filter(None, [chosen]), *relevant]:
         offered = each.values | each.estimates
-        known = [each for each in (values, *(other.values for other in others)) if leads(each)]
+        known = [each for each in (values, *(other.values for other in others)) if main_numbers(each)]
         close = each is chosen or each.fit > relevant[0].fit - OVERRULING
-        if close and leads(offered) and all(conflict(offered, other) for other in known):
+        if close and main_numbers(offered) and all(conflict(offered, other) for other in known):
             others.append(
                 Alternative(f"{'Estimated from medians in' if each.estimates else 'In'} {each.name}", offered)
             )

@@ -1,9 +1,10 @@
 import pytest
+from scipy import stats
 
 from extraction.numbers.extracting import check, extract
 from extraction.numbers.results import Question
 from screening.documents.reading import read_text
-from tests.extraction.numbers.layouts import BINARY, CONTINUOUS, table
+from tests.extraction.numbers.layouts import ARMS, BINARY, CONTINUOUS, table
 
 SHIVERING = {"events1": 6, "n1": 40, "events2": 15, "n2": 38}
 PAIN = {"mean1": 2.4, "sd1": 1.1, "n1": 40, "mean2": 3.6, "sd2": 1.4, "n2": 38}
@@ -54,3 +55,16 @@ def test_arms_are_told_apart_or_left_alone(intervention, comparator, headings, c
 def test_sizes_are_read_after_the_names_of_groups():
     document = read_text("We enrolled 78 women (socks group: 40 [51%], control group: 38 [49%]).")
     assert numbers(ask(document, "Pain")) == {"n1": 40, "n2": 38}
+
+
+@pytest.mark.parametrize(
+    ("name", "level"), [("90% CI", 90), ("97.5% CI", 97.5), ("98.75% CI", 98.75), ("95.00% CI", 95), ("CI 99%", 99)]
+)
+def test_an_sd_comes_from_the_level_that_its_interval_has(name, level):
+    ends = (stats.t.interval(level / 100, n - 1, mean, sd / n**0.5) for mean, sd, n in ((2.4, 1.1, 40), (3.6, 1.4, 38)))
+    first, second = (f"{low:.3f} to {high:.3f}" for low, high in ends)
+    for document in (
+        table(ARMS, f"Pain, mean ({name}) | 2.4 ({first}) | 3.6 ({second})"),
+        table(ARMS, f"Pain, mean | 2.4 ({name} {first}) | 3.6 ({name} {second})"),
+    ):
+        assert numbers(ask(document, "Pain")) == pytest.approx(PAIN, rel=0.01)
