@@ -52,9 +52,10 @@ matplotlib.rcParams.update(
 _drawing = threading.Lock()  # Matplotlib shares its font and text caches between figures.
 
 
-def threshold_curves(curves: Curves, threshold: float | None = None) -> Figure:
-    """Recall, precision and F1 against the threshold, on a log-odds axis."""
-    figure, axes = _canvas("Threshold: calibrated chance of inclusion", "Recall, precision and F1")
+def threshold_curves(curves: Curves, threshold: float | None = None, *, expected: bool = False) -> Figure:
+    """Recall, precision and F1 against the threshold, on a log-odds axis: measured on labels, or `expected`."""
+    measures = f"{'Expected recall' if expected else 'Recall'}, precision and F1"
+    figure, axes = _canvas("Threshold: calibrated chance of inclusion", measures)
     x = _across(curves.threshold)
     axes.plot(x, curves.recall, color=ACCENT, linewidth=2, label="Recall")
     axes.plot(
@@ -162,7 +163,7 @@ def error_by_rating(report: Report) -> Figure:
     axes.plot(x, p, color=ACCENT, linestyle="none", marker="o", markersize=5, label="Error probability", zorder=3)
     axes.vlines(x, low, high, color=INK, linewidth=1, label="95% interval")
     for at in x[~np.isnan(p)]:
-        axes.annotate(f"{p[at]:.1%}", (at, p[at]), (7, 0), textcoords="offset points", va="center")
+        axes.annotate(_percent(p[at]) if p[at] else "0%", (at, p[at]), (7, 0), textcoords="offset points", va="center")
     axes.set_xticks(x, [f"{row.name} ({row.n:,})" for row in report.ratings])
     top = np.nanmax(high) if report.n else 1
     axes.set(xlim=(-0.5, len(x) - 0.5), ylim=(-0.04 * top, 1.04 * top))
@@ -214,4 +215,4 @@ def _across(threshold: ArrayLike) -> np.ndarray:
 
 
 def _percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share >= 0.0001 else "< 0.01%"
+    return f"{share:.1%}".replace(".0%", "%") if share >= 0.001 else "<0.1%"

@@ -10,6 +10,10 @@ from calibration.fit import Rating
 from calibration.review import Bools, Ints
 from screening.recall.checking import Check
 
+# How many of the lowest ratings people may be set to read. None would leave likely errors unread, and all is what a
+# target of 100% does.
+OFFERED = (1, 2, 3)
+
 
 @dataclass(frozen=True)
 class Ratings:
@@ -33,16 +37,22 @@ class Ratings:
         return confidence.report(self.rating[basis], self.includes[basis], fit.review.included[basis], fit.rules.seed)
 
     @property
+    def doubtful(self) -> confidence.Reviewed:
+        """The records rated Low or Medium."""
+        return self.report.after_review[Rating.HIGH]
+
+    @property
     def unrated(self) -> int:
         return int((self.rating == Rating.UNRATED).sum())
 
     @property
-    def choices(self) -> list[tuple[confidence.Reviewed, int]]:
-        """For each set of ratings: what reading it gains, and how many unread records of the whole review it holds."""
+    def choices(self) -> list[tuple[int, confidence.Reviewed, int]]:
+        """How many ratings are read, what that gains, and how many unread records of the whole review have them."""
         fit = self.check.fit
         # The queue goes by the lower of the agents' rating and the calibrated one.
         both = np.stack([self.rating, fit.rating])[:, fit.review.unread]
         rated = both != Rating.UNRATED
         rating = np.where(rated, both, Rating.VERY_HIGH).min(axis=0)[rated.any(axis=0)]
         unread = np.r_[0, np.bincount(rating, minlength=len(self.report.ratings)).cumsum()]
-        return list(zip(self.report.after_review, unread.tolist(), strict=True))
+        counts = sorted({*OFFERED, fit.rules.ratings_read})
+        return [(count, self.report.after_review[count], int(unread[count])) for count in counts]

@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from calibration.error_model import NAMES
-from screening.confidence.ratings import Ratings
+from screening.confidence.ratings import OFFERED, Ratings
 from screening.models import Member
 from screening.projects.access import for_leads, for_members, page
 from screening.recall.actions import change_while_open
@@ -14,7 +14,7 @@ from screening.validation import cleaned
 
 
 class RatingsForm(forms.Form):
-    ratings_read = forms.IntegerField(min_value=0, max_value=len(NAMES))
+    ratings_read = forms.IntegerField(min_value=min(OFFERED), max_value=max(OFFERED))
 
 
 @for_members
@@ -28,6 +28,6 @@ def confidence(request: HttpRequest, member: Member) -> HttpResponse:
 @for_leads
 def choose_ratings(request: HttpRequest, member: Member) -> HttpResponse:
     count = cleaned(RatingsForm(request.POST))["ratings_read"]
-    text = f"Set the ratings that people read to: {', '.join(NAMES[:count]) or 'none'}."
+    text = f"Set the ratings that people read to: {', '.join(NAMES[:count])}."
     change_while_open(request, member, text, ratings_read=count)
     return redirect("confidence", member.project_id)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
@@ -21,16 +22,23 @@ KEPT_TITLES = 600_000
 _kept = Kept[dict[int, str]](KEPT_TITLES, len)
 
 
+class Line(NamedTuple):
+    name: str
+    one: SafeString
+    other: SafeString
+    same_words: bool  # They differ in case and punctuation at most.
+
+
 @dataclass(frozen=True)
 class Comparison:
     first: Record
     second: Record
 
     @property
-    def lines(self) -> list[tuple[str, SafeString, SafeString]]:
+    def lines(self) -> list[Line]:
         first, second = _texts(self.first), _texts(self.second)
         names = [name for name in first | second if first.get(name) or second.get(name)]
-        return [(name, *_marked(first.get(name, ""), second.get(name, ""))) for name in names]
+        return [_line(name, first.get(name, ""), second.get(name, "")) for name in names]
 
 
 def most_alike(project: Project, record: Record, words: str = "") -> list[Record]:
@@ -70,7 +78,7 @@ def _texts(record: Record) -> dict[str, str]:
     }
 
 
-def _marked(first: str, second: str) -> tuple[SafeString, SafeString]:
+def _line(name: str, first: str, second: str) -> Line:
     one, other = (re.findall(r"\w+\W*|\W+", text[:LONGEST]) for text in (first, second))
     plain = [[utils.default_process(word) for word in words] for words in (one, other)]
     steps = Indel.opcodes(*plain)
@@ -81,7 +89,9 @@ def _marked(first: str, second: str) -> tuple[SafeString, SafeString]:
         tagged = (("mark" if marked and tag != "equal" else "span", "".join(words)) for tag, words in parts)
         return format_html_join("", "<{0}>{1}</{0}>", ((tag, text) for tag, text in tagged if text))
 
-    return (
+    return Line(
+        name,
         side([(step.tag, one[step.src_start : step.src_end]) for step in steps]),
         side([(step.tag, other[step.dest_start : step.dest_end]) for step in steps]),
+        same_words=plain[0] == plain[1],
     )

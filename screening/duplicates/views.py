@@ -67,7 +67,7 @@ def flag(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
         kept = record.duplicate_of_id or record.pk, twin.duplicate_of_id or twin.pk
         if kept[0] != kept[1]:
             judging.judge(member, kept, same=True)
-        messages.success(request, "Merged. You can take that back under Import, Duplicates.")
+        messages.success(request, "Merged. You can undo that among the Import page's duplicates.")
         return redirect("screen", project.pk)
     title = request.GET.get("title", "").strip()[:LONGEST]
     comparisons = [Comparison(record, other) for other in most_alike(project, record, title)]

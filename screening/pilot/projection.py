@@ -15,6 +15,7 @@ class Projection:
     name: str
     doubtful: Interval  # Records that people must read.
     confident_includes: Interval  # Records that they confirm or pass on.
+    to_read: Interval  # Those two together.
     confident_misses: Interval | None  # Includes that the LLM is sure are not. None until people have read the pilot.
     tokens: Interval
     cost: Interval
@@ -42,11 +43,13 @@ def _projection(name: str, run: Run, cases: list[Case], population: int) -> Proj
     def total(amount: Callable[[Reply], float]) -> Interval:
         return projected_total([sum(map(amount, case.replies)) for case in cases], population)
 
+    doubtful, includes = len(cases) - len(confident), sum(case.includes for case in confident)
     misses = sum(case.disagrees and not case.includes for case in confident)
     return Projection(
         name=name,
-        doubtful=count(len(cases) - len(confident)),
-        confident_includes=count(sum(case.includes for case in confident)),
+        doubtful=count(doubtful),
+        confident_includes=count(includes),
+        to_read=count(doubtful + includes),
         confident_misses=count(misses) if all(case.compared for case in confident) else None,
         tokens=total(lambda reply: reply.input_tokens + reply.output_tokens),
         cost=total(lambda reply: reply.cost),

@@ -76,6 +76,15 @@ class Version:
     def compared(self) -> int:
         return sum(case.compared for case in self.cases)
 
+    @property
+    def included(self) -> int:
+        """By people, of those compared."""
+        return sum(case.compared and case.answer.record.status == Status.INCLUDE for case in self.cases)
+
+    @property
+    def excluded(self) -> int:
+        return self.compared - self.included
+
     @cached_property
     def missed(self) -> list[Case]:
         return [case for case in self.cases if case.disagrees and not case.includes]

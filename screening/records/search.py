@@ -12,6 +12,7 @@ from calibration.review import Ints
 from screening.models import Decision, Member, Record, Stage, Status, Tag
 from screening.models.records import DISPUTED, SOUGHT, RecordQuerySet
 from screening.prepared import prepared
+from screening.projects.progress import standing_finish
 from screening.queue.blinding import is_blind, statuses_seen_as
 from screening.queue.entries import LANE_NAMES, LANES, SECOND_LOOK
 from screening.queue.forms import VOTES
@@ -36,7 +37,7 @@ class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=500, label="Search")
     status = forms.ChoiceField(required=False, label="Decision")
     text = forms.ChoiceField(required=False, label="Full text")
-    mine = forms.ChoiceField(required=False, label="My vote", choices=[("", "Any or none"), (ANY_VOTE, "Any"), *VOTES])
+    mine = forms.ChoiceField(required=False, label="My vote", choices=[("", "Any"), (ANY_VOTE, "I voted"), *VOTES])
     tag = forms.ModelChoiceField(Tag.objects.none(), required=False, empty_label="Any")
     lane = forms.ChoiceField(
         required=False, choices=[("", "Any"), *((key, LANE_NAMES[key]) for key in [*LANES.values(), SECOND_LOOK])]
@@ -48,9 +49,14 @@ class SearchForm(forms.Form):
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data)
         fields: dict[str, Any] = self.fields
-        fields["status"].choices = [*status_choices(member, Stage.ABSTRACT), ("full_text", "Going to full text")]
+        statuses = dict(status_choices(member, Stage.ABSTRACT), full_text="Going to full text")
+        if standing_finish(member.project):
+            statuses |= {Status.UNREAD: "Excluded by the AI", Status.EXCLUDE: "Excluded by people"}
+        fields["status"].choices = statuses
         fields["text"].choices = status_choices(member, Stage.TEXT)
         fields["tag"].queryset = member.project.tags.order_by("name")
+        if not fields["tag"].queryset.exists():
+            fields["tag"].widget = forms.HiddenInput()
         if _ranking_hidden(member):
             del fields["lane"]
             fields["sort"].choices = [each for each in fields["sort"].choices if each[0] != "likeliest"]

@@ -4,10 +4,11 @@ from datetime import date
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import OuterRef, QuerySet
 
 from screening.duplicates.finding import unmerge
 from screening.jobs.requests import request_job
-from screening.models import Job, Member, Upload
+from screening.models import Decision, Job, Member, Upload
 from screening.projects.changes import log
 from screening.recall.finishing import reopen
 from screening.storage import digest_of
@@ -45,11 +46,16 @@ def refuse(upload: Upload, cause: str) -> None:
     transaction.on_commit(lambda: upload.file.delete(save=False))
 
 
+def decisions_on(upload: Upload | OuterRef) -> QuerySet[Decision]:
+    """Those made here, which keep a file in the project."""
+    return Decision.objects.not_undone().filter(record__upload=upload, imported=False)
+
+
 @transaction.atomic
 def withdraw(member: Member, upload: Upload) -> None:
     """Its records leave the project, and with them any decisions that were brought along."""
     project = member.project
-    if project.decisions.not_undone().filter(record__upload=upload, imported=False).exists():
+    if decisions_on(upload).exists():
         raise Refused(f"{upload.name} cannot be taken back, as people have decided on its records.")
     if upload.state == Upload.State.IMPORTED:
         log(member, f"Took back {upload.name} and its {upload.record_count:,} records.")

@@ -1,9 +1,10 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.duplicates.judging import shown_pairs
@@ -25,6 +26,7 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
     # Jobs first: one that ends between the two queries then costs one more poll, and never a stuck page.
     jobs = list(unfinished(project).filter(kind__in=[Job.Kind.IMPORT, Job.Kind.BRING]))
     shown = project.uploads.exclude(state=Upload.State.WITHDRAWN).order_by("pk")
+    shown = shown.annotate(decided=Exists(receiving.decisions_on(OuterRef("pk"))))
     duplicates = Record.objects.imported(project).filter(status=Status.DUPLICATE)
     fit = latest_fit(project) if project.stop == Project.Stop.AUDIT else None
     merged = dict(duplicates.values_list("upload").annotate(Count("pk")))
@@ -61,6 +63,8 @@ def add(request: HttpRequest, member: Member) -> HttpResponse:
 @for_admins
 def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
     shown = get_object_or_404(member.project.uploads.exclude(state=Upload.State.WITHDRAWN), pk=upload_id)
+    later = member.project.uploads.filter(pk__gt=upload_id, state=Upload.State.IMPORTED).order_by("pk")
+    following = later.filter(Q(source="") | Q(searched_on=None)).first()
     form = SearchForm(request.POST or None, instance=shown)
     if form.is_valid():
         shown.save(update_fields=list(form.fields))
@@ -68,12 +72,27 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
             version = "the previous version" if shown.earlier else "this version"
             search = f"{shown.source or 'no source'}, {shown.searched_on or 'no date'}, for {version} of the review"
             log(member, f"Described the search in {shown}: {search}.")
+        if following and "next" in request.POST:  # Searches are mostly run on one day.
+            return redirect(
+                reverse("upload", args=[member.project_id, following.pk], query={"day": shown.searched_on or ""})
+            )
         return redirect("uploads", member.project_id)
+    if request.method != "POST":
+        form.initial["searched_on"] = shown.searched_on or request.GET.get("day")
     columns, samples = None, []
     if shown.state == Upload.State.ASKING:
         columns = ColumnsForm(None, shown.preview)
         samples = [(name, cells) for name, *cells in zip(shown.preview["header"], *shown.preview["rows"], strict=True)]
-    return page(request, member, "uploads/detail.html", upload=shown, form=form, columns=columns, samples=samples)
+    return page(
+        request,
+        member,
+        "uploads/detail.html",
+        upload=shown,
+        form=form,
+        following=following,
+        columns=columns,
+        samples=samples,
+    )
 
 
 @require_POST

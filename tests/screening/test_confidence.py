@@ -49,3 +49,4 @@ def test_the_lead_chooses_which_ratings_lead_the_queue(lead, records, endpoint, 
     assert (lead.fit.lane[high] == Lane.DOUBTFUL).all()
     cost = re.search(r'value="3" checked>.*?number">(\d+)<', lead.text("confidence"))[1]
     assert int(cost) == (lead.fit.lane[lead.fit.review.unread] == Lane.DOUBTFUL).sum() > high.sum()
+    assert {lead.post("choose-ratings", ratings_read=count).status_code for count in (0, 4)} == {400}

@@ -34,6 +34,7 @@ def test_it_shows_the_disagreements_and_their_criterion(lead, piloted):
     lost = [record for record in Record.objects.filter(answers__isnull=False) if eligible(record)]
     page = lead.text("pilot")
     assert f'<td>{QUESTION}</td><td class="number">{len(lost)}</td>' in page
+    assert f"missed <b>{len(lost)} of your {len(lost)} includes</b>, and let in 0 of your {60 - len(lost)}" in page
     assert lost and all(lead.url("record", record.pk) in page for record in lost)
 
 

@@ -84,6 +84,7 @@ def test_finishing_records_the_evidence_and_lets_the_ai_exclude_the_rest(lead, r
     )
     assert counts["exclude", "AI"] > 0
     assert lead.hand() == []
+    assert '<option value="unread">Excluded by the AI' in lead.text("records")
     assert "Reopen it" in lead.post("apply-target", target=99).text
     lead.post("reopen")
     assert decisions(lead)["unread", ""] == counts["exclude", "AI"]

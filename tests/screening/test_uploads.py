@@ -60,6 +60,7 @@ def test_an_interrupted_import_shows_nothing_and_resumes(lead, project, monkeypa
 def test_an_import_can_be_taken_back_until_someone_decides_on_it(lead, records):
     lead.upload(("b.csv", CSV))
     lead.decide(records[0].pk, "include")
+    assert lead.text("uploads").count("Take back") == 1
     assert "cannot be taken back" in lead.post("withdraw", records[0].upload_id).text
     lead.post("withdraw", lead.records()[-1].upload_id)
     assert lead.records() == records
@@ -124,3 +125,12 @@ def test_our_export_moves_a_review_to_another_project(lead, records):
         moved.post("bring", upload.pk, key=upload.decision_sources[0]["key"])
         theirs, ours = ([[row[name] for name in columns] for row in each.export()] for each in (moved, lead))
         assert theirs == ours
+
+
+def test_files_are_described_one_after_another_with_the_date_carried_over(lead, project):
+    lead.upload(("a.csv", CSV), ("b.ris", ris(STUDIES[:2])))
+    first, second = project.uploads.order_by("pk")
+    page = lead.post("upload", first.pk, source="Embase", searched_on="2026-03-04", next="").text
+    assert "<h1>b.ris</h1>" in page
+    assert 'value="2026-03-04"' in page
+    assert "<h1>Import</h1>" in lead.post("upload", second.pk, source="Scopus", next="").text
