@@ -60,6 +60,8 @@ def run(options: argparse.Namespace) -> None:
     except Unreadable as error:
         raise CommandError(error) from None
     if unknown := proposals.keys() - {asked.id for asked in questions}:
+        if len(unknown) == len(proposals):  # Or the reader's own numbers would pass for checked proposals.
+            raise CommandError(f"{options.proposals}: No proposal has a question's id. One of them is {min(unknown)}.")
         print(f"Proposals for no question are left out: {len(unknown):,}, such as {min(unknown)}.", file=sys.stderr)
     with connected(options) as client, workers(options) as pool:
 

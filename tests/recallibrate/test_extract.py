@@ -49,6 +49,11 @@ def test_numbers_come_with_their_sources(run, arguments):
     assert "mean1: “2.4 (1.1)ᵃ” (Table 1, row 3, column 3)" in found[1]["sources"]
 
 
+def test_proposals_for_other_questions_are_refused(run):
+    with pytest.raises(CommandError, match="No proposal has a question's id"):
+        run("--proposals", "proposals.csv", questions=f"{HEADER}c,socks.xml,Warm socks,Usual care,Shivering\n")
+
+
 def test_json_has_places(run):
     assert json.loads(run("--json"))[0]["values"]["events1"]["places"][0]["block"] == 1
 
