@@ -16,6 +16,7 @@ def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, dra
     found, left = int(review.found.sum()), int(forecast.reading[-1])
     estimated = forecast.fitted
     required = triaged.required | undone(draws, review) if rules.stop == "audit" else triaged.required
+    waiting = int((required & review.unread | review.unsettled).sum())
     planned = required | (triaged.lane == Lane.BELOW.value) | calibration_sample(review, rules)
     planned |= pilot_sample(review, rules)
     to_read, settled_draws = int((planned & review.unread | review.unsettled).sum()), 0
@@ -29,7 +30,7 @@ def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, dra
         if lower is None or lower < rules.target - SLACK:
             to_read = min(left, to_read + _draws_needed(to_read, rules.target, forecast, run))
         else:
-            to_read = int((required & review.unread | review.unsettled).sum())
+            to_read = waiting
     elif rules.stop == "threshold":
         if triaged.cut is not None:
             lower = cut.recall_at_least(review, rules, triaged.cut)
@@ -40,14 +41,16 @@ def weigh(review: Review, rules: Rules, triaged: Triage, forecast: Forecast, dra
 
     if not left:
         lower = 1.0
+    # A sampled threshold's bound is for when all that waits has been read.
+    so_far = 0 if lower is None or (rules.stop == "threshold" and waiting) else lower
     reached = lower is not None and lower >= rules.target - SLACK
     return Evidence(
         kind=rules.stop,
         found=found,
-        recall=max(float(recall(found, forecast.missed[0])), lower or 0) if estimated or not left else None,
+        recall=max(float(recall(found, forecast.missed[0])), so_far) if estimated or not left else None,
         lower=lower,
         supports=reached and not (rules.stop == "estimate" and rules.target >= 1 and left),
-        waiting=int((required & review.unread | review.unsettled).sum()),
+        waiting=waiting,
         to_read=to_read,
         draws=settled_draws,
     )

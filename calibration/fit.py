@@ -34,7 +34,7 @@ class Evidence:
     kind: Stop
     found: int  # Includes that a person confirmed here, one by one.
     recall: float | None  # The estimate of recall so far.
-    lower: float | None  # The lower bound on recall so far, by this kind of evidence.
+    lower: float | None  # The lower bound on recall so far; a sampled threshold's is for when nothing waits.
     supports: bool  # The bound reaches the target.
     waiting: int  # Records that must be read, settled or passed on whatever the bound says.
     to_read: int  # The reading still expected before the stage can be finished.

@@ -2,7 +2,7 @@
 
 The ranking changes with every decision, so depths are kept like seats: a decided record keeps its seat, and the unread
 take the free ones in the order of their present scores. Read likeliest first, depth is the order of reading. A random
-draw takes a seat far down, and a confident include that is left for later keeps one near the top.
+draw takes a seat far down, and a confident include that is left for later, or passed on, keeps one near the top.
 """
 
 from dataclasses import replace
@@ -55,7 +55,8 @@ def _carry(features: Features, review: Review, previous: Fit) -> Places:
     return Places(
         text=carried(before.text, at, features.match),
         depth=carried(before.depth, at, _depths(features.match) if (at < 0).any() else 0),
-        counts=carried(before.counts, at, False) & ~strayed,
+        # One that is unread again brings its old seat back. As a newcomer it would pass for an average record.
+        counts=(carried(before.counts, at, False) & ~strayed) | (review.unread & (at >= 0)),
     )
 
 
@@ -84,7 +85,7 @@ def _strayed(review: Review, at: Ints, queue: Ints, drawn: Bools) -> Bools:
     position = np.full(max(at.max(initial=0), queue.max(initial=0)) + 1, -1)
     position[queue] = np.arange(len(queue))
     position = carried(position, at, -1)
-    decided = ~review.unread & (position >= 0)
+    decided = ~review.unread & ~review.passed & (position >= 0)
     return np.asarray(decided & ~drawn & (position >= decided.sum() + LEEWAY))
 
 

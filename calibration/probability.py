@@ -26,7 +26,8 @@ class Calibrated:
 
 def calibrate(own: Floats, seen: Bools, review: Review, rules: Rules, previous: Fit | None) -> Calibrated:
     """`own` is the estimate's sigmoid, which was fitted on the `seen` decisions."""
-    sample = calibration_sample(review, rules) & review.settled
+    drawn = calibration_sample(review, rules)
+    sample = drawn & review.settled
     borrowed = _borrowing(review, rules, sample, previous)
 
     def instead(score: Floats, fitted_on: Bools) -> Calibrated | None:
@@ -37,7 +38,9 @@ def calibrate(own: Floats, seen: Bools, review: Review, rules: Rules, previous: 
         return Calibrated(np.where(np.isnan(score), own, probability), calibrator.kind, borrowed)
 
     calibrated = None
-    if rules.stop == "threshold" and _rarer(review, sample & ~np.isnan(review.llm)) >= FEWEST:
+    # Until all of a sample is read, that part is rich in includes: the queue served them before it was ordered.
+    whole = review.settled[drawn].all()
+    if rules.stop == "threshold" and whole and _rarer(review, sample & ~np.isnan(review.llm)) >= FEWEST:
         calibrated = instead(review.llm, sample)
     elif _rarer(review, sample & seen) >= ISOTONIC_FROM:
         # Steps say nothing about scores lower than any that were read, so they need a sample of the whole range.

@@ -9,7 +9,7 @@ from uuid import UUID
 import numpy as np
 from django.db.models import Count, QuerySet
 
-from calibration.fit import Fit, Lane
+from calibration.fit import Fit
 from screening.models import Mode, Project, Record, Status, StoredFit
 from screening.prepared import prepared
 from screening.projects.progress import Tally
@@ -21,12 +21,7 @@ LENGTH = 300
 
 def head_of(fit: Fit) -> list[Entry]:
     """Second looks come when the reading that the target needs is done: by then the model has most to say."""
-    first = fit.queue[:LENGTH]
-    needed = 0 if fit.evidence.can_finish else int((fit.lane[first] != Lane.REST).sum())
-    entries = entries_at(fit, first)
-    if needed < LENGTH:
-        entries[needed:needed] = second_looks(fit)
-    return entries
+    return (second_looks(fit) if fit.evidence.can_finish else []) + entries_at(fit, fit.queue[:LENGTH])
 
 
 @dataclass(frozen=True)

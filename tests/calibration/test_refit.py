@@ -10,6 +10,7 @@ from calibration.fit import Lane
 from calibration.outlook import outlook
 from calibration.refit import refit
 from calibration.review import Label, Rules
+from calibration.sampling import calibration_sample
 from tests.calibration.reviews import FEATURES, TRUTH, features_of, first_fit, invent, relabelled, review_of
 
 
@@ -82,6 +83,16 @@ def test_includes_passed_on_are_not_counted_as_found(midway):
     assert relabelled(midway, midway.queue[:5], Label.PASSED).evidence.found == midway.evidence.found
 
 
+@pytest.mark.parametrize("label", [Label.PASSED, Label.INCLUDE])
+def test_likely_includes_passed_on_or_decided_in_bulk_are_as_likely_when_taken_back(label):
+    early = first_fit(lambda fit: fit.forecast.fitted)
+    top = np.isin(early.review.ids, early.queue[:15])
+    last = replace(early, queue=np.roll(early.queue, -15))  # As the confident includes are.
+    away = replace(early.review, label=np.where(top, label, early.review.label), imported=top & (label > 0))
+    back = refit(FEATURES, early.review, early.rules, refit(FEATURES, away, early.rules, last))
+    assert back.forecast.missed[0] == pytest.approx(early.forecast.missed[0], rel=0.03)
+
+
 def test_an_include_excluded_by_a_slip_comes_back_for_a_second_look(done):
     slip = np.flatnonzero(done.review.included & (done.review.turn > 5) & (done.review.turn < 15))[0]
     assert slip in relabelled(done, slip, Label.EXCLUDE).second_look
@@ -143,6 +154,22 @@ def test_a_sampled_records_own_label_does_not_move_its_chance():
     llm, rules = np.where(TRUTH, 0.6, 0.1) + np.linspace(0, 0.3, len(TRUTH)), Rules(stop="threshold", sample_share=1)
     fit = refit(FEATURES, review_of(TRUTH, range(len(TRUTH)), llm=llm), rules, None)
     assert relabelled(fit, 0, 1 - TRUTH[0]).probability[0] == fit.probability[0]
+
+
+LLM = np.where(TRUTH, 0.6, 0.1) + np.linspace(0, 0.3, len(TRUTH))
+SAMPLED = Rules(0.8, stop="threshold", sample_share=0.4)
+
+
+def test_a_sample_that_is_partly_read_calibrates_nothing():
+    midway = first_fit(lambda fit: fit.review.settled.sum() > 60, llm=LLM)
+    without, ordered = (refit(FEATURES, midway.review, rules, midway) for rules in (Rules(0.8), SAMPLED))
+    assert ordered.probability == pytest.approx(without.probability)
+
+
+def test_a_sampled_thresholds_bound_is_not_the_recall_so_far():
+    sample = np.flatnonzero(calibration_sample(review_of(TRUTH), SAMPLED))
+    evidence = refit(FEATURES, review_of(TRUTH, sample, llm=LLM), SAMPLED, None).evidence
+    assert evidence.recall < 0.6 < 0.8 <= evidence.lower
 
 
 def test_records_passed_on_do_not_pass_for_a_run_of_excludes(midway):
