@@ -20,6 +20,10 @@ def acknowledged(view: View) -> View:
             return view(request, *given, **named)
         list(get_messages(request))  # An attempt whose answer was lost has left its "Saved" behind.
         response = view(request, *given, **named)
-        return HttpResponseClientRedirect(response.url) if isinstance(response, HttpResponseRedirect) else response
+        if not isinstance(response, HttpResponseRedirect):
+            return response
+        # A page that sends another's form stays where it is, and shows the messages itself.
+        said = " ".join(map(str, get_messages(request))) if "X-Late" in request.headers else ""
+        return HttpResponseClientRedirect(response.url, content=said, content_type="text/plain; charset=utf-8")
 
     return telling

@@ -1,11 +1,12 @@
 // The screening page. A key shows the next card at once; the decision follows through the outbox, in order.
 
+import { listenToKeys } from "./keys.js";
 import { Outbox, RETRY_MS, causeOf, warn } from "./outbox.js";
 
 const SLOW_MS = 3000;
 
 const byId = (id) => document.getElementById(id);
-const [deck, note, alarm, help, keysOn] = ["deck", "note", "unsaved", "help", "keys-on"].map(byId);
+const [deck, note, alarm] = ["deck", "note", "unsaved"].map(byId);
 const outbox = new Outbox(deck.dataset.owner);
 let shown, shownAt, sending, timer;
 
@@ -45,12 +46,7 @@ const actions = {
     outbox.add("undo", { token: Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("") });
     send();
   },
-  note() {
-    byId("note-field").hidden = false;
-    note.focus();
-  },
   duplicate: () => shown && location.assign(shown.dataset.flag),
-  help: () => help.showModal(),
 };
 
 function send() {
@@ -94,30 +90,16 @@ function announceNews() {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-key]")?.dataset;
-  if (button) button.choice ? decide(button) : actions[button.action]();
+  if (button) button.choice ? decide(button) : actions[button.action]?.();
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.target === note) {
-    if (event.key === "Escape") shown?.querySelector("h2").focus({ preventScroll: true });
-    return;
-  }
-  // A key held down would decide on records that no one has read.
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || help.open || !keysOn.checked) return;
-  const button = document.querySelector(`button[data-key="${CSS.escape(event.key.toLowerCase())}"]:not(.card + .card *)`);
-  if (button) {
-    event.preventDefault();
-    button.click();
-  }
-});
+listenToKeys(() => shown?.querySelector("h2").focus({ preventScroll: true }));
 
 byId("discard").addEventListener("click", () => {
   if (outbox.messages.length) outbox.remove(outbox.messages[0]);
   warn(outbox, null);
 });
 
-keysOn.checked = !localStorage.getItem("keys-off");
-keysOn.addEventListener("change", () => localStorage.setItem("keys-off", keysOn.checked ? "" : "1"));
 addEventListener("beforeunload", (event) => !alarm.hidden && outbox.messages.length && event.preventDefault());
 
 showTopCard();

@@ -8,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from extraction.outcomes.views import shown_outcome
-from extraction.results.entering import enter
 from extraction.results.figures import Figure, summary
 from extraction.results.forms import EntryForm, for_script
 from extraction.results.standing import Result, results
@@ -36,12 +35,7 @@ def desk(request: HttpRequest, member: Member, outcome_id: int, key: str) -> Htt
     cited = [each.document for _, figures in offers for each in figures.values() if each.places]
     shown = paper(result.trial, [request.GET.get("document", ""), *cited], numbered=True)
     form = EntryForm(request.POST or None, result, member, shown["source"].digest if shown else "")
-    if form.is_valid():
-        data = form.cleaned_data
-        seen = [int(pk) for pk in data["seen"].split()]
-        made = enter(
-            member, result, form.figures, note=data["note"], seen=seen, document=data["document"], token=data["token"]
-        )
+    if form.is_valid() and (made := form.save(member)):
         messages.success(request, f"Saved for {result.trial}: {summary(made.figures) or 'no usable result'}.")
         if following:
             return redirect("result", member.project_id, outcome.pk, following.trial.key)

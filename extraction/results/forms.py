@@ -9,13 +9,16 @@ from typing import Any
 from django import forms
 
 from extraction.meta.study import PARTS, Study, fault
+from extraction.models import Entry
 from extraction.numbers.printed import numbers_in
 from extraction.numbers.results import Value
+from extraction.results.entering import enter
 from extraction.results.figures import ARMS, COMPARATOR, Figure, Figures, arms_in, sourced
 from extraction.results.standing import Result
 from extraction.results.typed import value_of
 from screening.documents.document import Document
 from screening.models import Member
+from screening.validation import MAX_ID, Refused
 
 LABELS = {"events": "Events", "mean": "Mean", "sd": "SD", "n": "Group size"}
 # A number that was picked in a document: the document's digest, the anchor of its block or cell, and its start.
@@ -55,6 +58,7 @@ class EntryForm(forms.Form):
     note = forms.CharField(required=False, max_length=2_000, widget=forms.Textarea({"rows": 2}))
     token = forms.UUIDField(required=False, widget=forms.HiddenInput)
     seen = forms.RegexField(r"^[0-9 ]*$", required=False, max_length=2_000, widget=forms.HiddenInput)
+    latest = forms.IntegerField(required=False, min_value=0, max_value=MAX_ID, widget=forms.HiddenInput)
     edition = forms.IntegerField(widget=forms.HiddenInput)
     document = forms.CharField(required=False, widget=forms.HiddenInput)
 
@@ -65,6 +69,7 @@ class EntryForm(forms.Form):
         seen = [each for each in result.seen_by(member) if each in result.standing]
         initial = {"seen": " ".join(str(each.pk) for each in seen), "edition": result.outcome.edition}
         initial |= {"note": seen[-1].note if seen else "", "document": document, "token": uuid.uuid4()}
+        initial["latest"] = max((each.pk for each in result.entries if each.author_id == member.user_id), default=0)
         super().__init__(data, initial=initial | {name: str(each) for name, each in self.start.items()})
         for arm in ARMS:
             for part in PARTS[self.kind]:
@@ -90,10 +95,15 @@ class EntryForm(forms.Form):
     def sources(self) -> str:
         return json.dumps(for_script(self.start))
 
+    def catch_up(self, *names: str) -> None:
+        """Once the person is told what has changed, the same numbers may be sent again."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        for name in names:
+            self.data[name] = self.initial[name]
+
     def clean(self) -> None:
         if self.cleaned_data.get("edition") != self.result.outcome.edition:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["edition"] = self.result.outcome.edition
+            self.catch_up("edition")
             raise forms.ValidationError("A lead has changed the outcome meanwhile. Check your numbers against it.")
         if "absent" in self.data:
             return
@@ -108,6 +118,17 @@ class EntryForm(forms.Form):
         for study in [] if self.errors else comparisons(self.figures, self.kind, ""):
             if cause := fault(study, self.kind):
                 raise forms.ValidationError(cause)
+
+    def save(self, member: Member) -> Entry | None:
+        """None, with the cause among the errors, if it is refused."""
+        given = {name: self.cleaned_data[name] for name in ("note", "latest", "document", "token")}
+        seen = [int(pk) for pk in self.cleaned_data["seen"].split()]
+        try:
+            return enter(member, self.result, self.figures, seen=seen, **given)
+        except Refused as error:
+            self.add_error(None, str(error))
+            self.catch_up("latest")
+            return None
 
     def _traced(self, name: str, value: Value) -> Figure:
         """A number has a source only if it is printed where it was picked, or is one that was offered."""

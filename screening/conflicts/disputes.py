@@ -23,6 +23,11 @@ class Dispute:
     def reasons(self) -> list[str]:
         return list(dict.fromkeys(vote.reason for vote in self.votes if vote.reason))
 
+    @property
+    def excluder(self) -> Decision | None:
+        """A vote with the one reason that was given, for the ruling to start from."""
+        return next(vote for vote in self.votes if vote.reason) if len(self.reasons) == 1 else None
+
 
 def disputed(member: Member, stage: str) -> list[int]:
     """The ids, those that have waited longest first."""

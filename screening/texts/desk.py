@@ -7,32 +7,30 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.text import Truncator
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from llm.findings import Finding
 from screening.documents.document import Place
 from screening.documents.showing import shown
 from screening.kept import acknowledged
-from screening.models import Decision, FullText, Member, Mode, Record, Stage
+from screening.models import Assessment, Decision, FullText, Member, Mode, Record, Stage
+from screening.models.records import DISPUTED
 from screening.projects.access import for_members, page
 from screening.queue import deciding
 from screening.queue.blinding import OPEN, visible
 from screening.queue.cards import Card
-from screening.queue.forms import VOTES, SettleForm, UndoForm
+from screening.queue.forms import UndoForm
 from screening.queue.settling import histories, standing_decisions
-from screening.records.rows import rows
+from screening.records.rows import Row, rows
 from screening.records.search import own_votes
-from screening.texts.files import text_of
+from screening.templatetags.figures import shortened
+from screening.texts.files import named, text_of
 from screening.texts.order import awaiting, reading_order
 from screening.texts.plans import assessments
 from screening.texts.studies import sister_reports
+from screening.texts.voting import TextForm, vote
 from screening.validation import Refused, cleaned
-
-
-class TextForm(SettleForm):
-    choice = forms.ChoiceField(choices=[*VOTES, (Decision.Choice.UNRETRIEVED, "")])
-    opened = forms.FloatField(required=False)  # When the page was made.
 
 
 class MeantForm(forms.Form):
@@ -54,49 +52,60 @@ def next_text(request: HttpRequest, member: Member) -> HttpResponse:
 def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
     project = member.project
     found = get_object_or_404(Record.objects.imported(project).only("duplicate_of"), pk=record_id)
+    record = found.duplicate_of_id or record_id
+    [row] = rows(member, None, [record])
     if request.method == "POST":
-        values = cleaned(TextForm(request.POST))
-        opened = values.pop("opened")
-        values.update(record=record_id, seconds=max(0, round(time.time() - opened, 1)) if opened else None)
         try:
-            decision = deciding.decide(member, stage=Stage.TEXT, **values)
+            decision = vote(member, **cleaned(TextForm(request.POST)) | {"record": record_id})
         except Refused as error:
             messages.error(request, str(error))
         else:
-            messages.success(request, f"{decision}, saved for “{Truncator(str(decision.record)).chars(70)}”")
+            messages.success(request, _saved(decision))
+            if row.text_decision in DISPUTED and member.is_lead:
+                return redirect(f"{reverse('conflicts', args=[project.pk])}?stage={Stage.TEXT}")
             return redirect("next-text", project.pk)
-    [row] = rows(member, None, [record := found.duplicate_of_id or record_id])
     if not row.text_decision:
         return redirect("record", project.pk, record)
+    return page(request, member, "texts/desk.html", **_desk(request, member, row))
+
+
+def _saved(decision: Decision) -> str:
+    reason = f" ({shortened(decision.reason, 50)})" if decision.reason else ""
+    return f"You chose {decision}{reason} for {named(decision.record_id)}."
+
+
+def _desk(request: HttpRequest, member: Member, row: Row) -> dict[str, Any]:
+    project, record = member.project, row.record.pk
     history = histories(visible(member).select_related("reviewer"), [record])[record, Stage.TEXT]
-    standing = standing_decisions(history)
-    own = next((each for each in standing if each.reviewer_id == member.user_id), None)
+    standing, own = standing_decisions(history), [each for each in history if each.reviewer_id == member.user_id]
+    own_vote = next((each for each in standing if each in own), None)
+    note = next((each.note for each in reversed(own) if not each.undoes_id), "")
     is_open, file = row.text_decision in OPEN, text_of(project, record)
-    hidden = (project.hide_verdicts or project.text_mode == Mode.AI) and is_open and not own
-    latest = row.record.texts.defer("content").order_by("pk").last()
-    return page(
-        request,
-        member,
-        "texts/desk.html",
-        row=row,
-        card=Card(project, row.record, None, request.POST.get("note", own.note if own else "")),
-        criteria=project.criteria,
-        own=own,
-        left=awaiting(member).count(),
-        history=history,
-        standing=standing,
-        rules=member.is_lead and not is_open and any(each != own for each in standing),
-        last_own=own_votes(member, Stage.TEXT).order_by("pk").values_list("pk", flat=True).last(),
-        sisters=Record.objects.filter(pk__in=sister_reports(project, record)).only("title"),
-        latest=latest,
-        busy=bool(latest and latest.state == FullText.State.WAITING),
-        opened=int(time.time()),
-        **(_file(member, file, hidden, request.GET.get("view")) if file else {}),
-    )
+    answered = assessments(project).filter(text=file).exclude(answered_at=None).first() if file else None
+    ai_is_second = project.text_mode == Mode.AI
+    hidden = (project.hide_verdicts or ai_is_second) and is_open and not own_vote
+    upload = row.record.texts.defer("content").order_by("pk").last()
+    return {
+        "row": row,
+        "card": Card(project, row.record, None, request.POST.get("note", note)),
+        "criteria": project.criteria,
+        "left": awaiting(member).count(),
+        "history": history,
+        "standing": standing,
+        "other_reasons": list({each.reason: None for each in standing if each.reason not in ("", *project.reasons)}),
+        "rules": member.is_lead and not is_open and any(each != own_vote for each in standing),
+        "alone": ai_is_second and is_open and (answered is None or answered.include is None),
+        "latest": own[-1].pk if own else 0,
+        "to_undo": own_votes(member, Stage.TEXT).order_by("pk").values_list("pk", flat=True).last(),
+        "sisters": Record.objects.filter(pk__in=sister_reports(project, record)).only("title"),
+        "upload": upload,
+        "busy": bool(upload and upload.state == FullText.State.WAITING),
+        "opened": int(time.time()),
+        **(_file(file, None if hidden else answered, request.GET.get("view")) if file else {}),
+    }
 
 
-def _file(member: Member, file: FullText, hidden: bool, view: str | None) -> dict[str, Any]:
-    assessment = None if hidden else assessments(member.project).filter(text=file).exclude(answered_at=None).first()
+def _file(file: FullText, assessment: Assessment | None, view: str | None) -> dict[str, Any]:
     stored = assessment.findings if assessment else []
     places = [[Place(*place) for place in each.pop("places")] for each in stored]
     findings = [Finding(**each) for each in stored]
@@ -109,7 +118,7 @@ def _file(member: Member, file: FullText, hidden: bool, view: str | None) -> dic
         "blocks": shown(document, [place for some in places for place in some]) if document else [],
         "assessment": assessment,
         "findings": [(each, some[0].anchor if some else "") for each, some in zip(findings, places, strict=True)],
-        "more_reasons": [each.as_reason[:200] for each in findings if each.excludes],
+        "suggested": next((each.as_reason for each in findings if each.excludes), ""),
     }
 
 
@@ -123,5 +132,5 @@ def undo(request: HttpRequest, member: Member) -> HttpResponse:
     if undone is None:
         messages.warning(request, "Nothing was taken back, as you have decided or undone something else since.")
         return redirect("texts", member.project_id)
-    messages.success(request, f"Took back: {undone}.")
+    messages.success(request, f"You took back your “{undone}” on this report.")
     return redirect("text", member.project_id, undone.record_id)

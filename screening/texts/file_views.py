@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from django import forms
 from django.contrib import messages
 from django.db.models.fields.files import FieldFile
@@ -16,6 +14,7 @@ from screening.validation import MAX_ID, Refused, cleaned
 
 # A browser's own PDF viewer needs `object-src` and its inline style. Nothing in the file may load or run anything.
 FILE_POLICY = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+OPENING = 2_000  # Characters: about an abstract.
 
 
 class RecordForm(forms.Form):
@@ -60,14 +59,18 @@ def match_again(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def match(request: HttpRequest, member: Member, text_id: int) -> HttpResponse:
     project = member.project
-    text = get_object_or_404(project.texts.defer("content"), pk=text_id, state=FullText.State.READ)
+    text = get_object_or_404(project.texts, pk=text_id, state=FullText.State.READ)
     if request.method == "POST" and (record := chosen_record(request, member)):
         files.attach(member, text, record, FullText.Match.PERSON)
+        messages.success(request, f"{text} is now the file of {files.named(record)}.")
         return redirect("texts", project.pk)
     form = FindForm(request.GET)
-    candidates = most_alike(project, text.title or Path(text.name).stem, **cleaned(form))
+    opening = " ".join(each.text for each in text.document.blocks if each.kind == "paragraph")[:OPENING]
+    candidates = most_alike(project, text.title, opening=opening, **cleaned(form))
     taken = files.current_texts(project, [each.pk for each in candidates])
-    return page(request, member, "texts/match.html", text=text, form=form, candidates=candidates, taken=taken)
+    return page(
+        request, member, "texts/match.html", text=text, opening=opening, form=form, candidates=candidates, taken=taken
+    )
 
 
 @require_POST

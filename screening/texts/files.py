@@ -13,6 +13,7 @@ from screening.projects.changes import log
 from screening.queue.deciding import withdraw
 from screening.queue.settling import KEPT
 from screening.storage import digest_of
+from screening.templatetags.figures import shortened
 from screening.validation import Refused
 
 
@@ -26,6 +27,11 @@ def current_texts(project: Project, records: Collection[int] | None = None) -> d
 
 def text_of(project: Project, record: int) -> FullText | None:
     return project.texts.filter(pk=current_texts(project, [record]).get(record, 0)).first()
+
+
+def named(record: int) -> str:
+    """For a sentence."""
+    return f"“{shortened(Record.objects.only('title').get(pk=record), 70)}”"
 
 
 def loose(project: Project, *, stuck: bool) -> QuerySet[FullText]:
@@ -57,7 +63,7 @@ def receive(member: Member, file: "File[bytes]", record: int | None = None) -> F
 def attach(member: Member, text: FullText, record: int, match: FullText.Match) -> None:
     """A report that was marked as not retrieved is so no longer."""
     if FullText.objects.filter(pk=text.pk).update(record=record, match=match, cause=""):
-        log(member, f"Matched {text} to record {record} {match.label}.")
+        log(member, f"Matched {text} to {named(record)} {match.label}.")
         copies = Record.objects.with_duplicates([record])
         withdraw(member, Decision.objects.filter(record__in=copies, choice=Decision.Choice.UNRETRIEVED))
 

@@ -1,10 +1,14 @@
 """Which full text a reviewer reads next, and which records are most like another."""
 
-from rapidfuzz import fuzz, process, utils
+import heapq
+import math
+
+from rapidfuzz import fuzz, utils
 
 from screening.models import Member, Project, Record, Stage, Status
 from screening.models.records import RecordQuerySet
 from screening.records.lookup import having
+from screening.records.words import words
 from screening.texts.files import current_texts
 
 MOST_ALIKE = 10
@@ -28,12 +32,16 @@ def reading_order(member: Member) -> list[int]:
     return [pk for pk, _ in sorted(awaiting(member).values_list("pk", "text_status"), key=lambda row: place(*row))]
 
 
-def most_alike(project: Project, title: str, *, q: str = "", but: int = 0) -> list[Record]:
-    """Of the records at full text that have the words in `q`, those with the closest titles."""
+def most_alike(project: Project, title: str, *, opening: str = "", q: str = "", but: int = 0) -> list[Record]:
+    """Of the records at full text with the words in `q`, those closest to a title or, with none, to a file's start."""
     records = having(Record.objects.sought(project).exclude(pk=but), q)
-    titles = dict(records.values_list("pk", "title"))
-    closest = process.extract(
-        title, titles, scorer=fuzz.token_sort_ratio, processor=utils.default_process, limit=MOST_ALIKE
-    )
-    loaded = Record.objects.defer("words", "fields").in_bulk([pk for _, _, pk in closest])
-    return [loaded[pk] for _, _, pk in closest]
+    if title:
+        titles = records.values_list("pk", "title")
+        likeness = {pk: fuzz.token_sort_ratio(title, other, processor=utils.default_process) for pk, other in titles}
+    else:
+        own = set(words(opening))
+        others = ((pk, set(text.split())) for pk, text in records.values_list("pk", "words"))
+        likeness = {pk: len(own & other) / math.sqrt(len(other) or 1) for pk, other in others}
+    closest = heapq.nlargest(MOST_ALIKE, likeness, key=likeness.__getitem__)
+    loaded = Record.objects.defer("words", "fields").in_bulk(closest)
+    return [loaded[pk] for pk in closest]

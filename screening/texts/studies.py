@@ -6,6 +6,7 @@ from django.db import transaction
 
 from screening.models import Member, Project, Record, Upload
 from screening.projects.changes import log
+from screening.texts.files import named
 
 
 def study_numbers(project: Project) -> dict[int, int]:
@@ -45,10 +46,10 @@ def link(member: Member, one: int, other: int) -> None:
     reports = {one, other, *sister_reports(project, one), *sister_reports(project, other)}
     Record.objects.with_duplicates(reports).update(study=project.studies.create())
     project.studies.filter(reports=None).delete()
-    log(member, f"Linked records {one} and {other} as reports of one study.")
+    log(member, f"Linked {named(one)} and {named(other)} as reports of one study.")
 
 
 @transaction.atomic
 def unlink(member: Member, record: int) -> None:
     if Record.objects.with_duplicates([record]).exclude(study=None).update(study=None):
-        log(member, f"Made record {record} a study of its own.")
+        log(member, f"Made {named(record)} a study of its own.")

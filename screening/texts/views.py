@@ -2,6 +2,7 @@
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -48,6 +49,7 @@ def texts(request: HttpRequest, member: Member) -> HttpResponse:
         tally=seen_tally(member, Stage.TEXT),
         studies=len(studies.included_studies(project)),
         for_you=len(lists["awaiting"]),
+        with_file=len(have.keys() & set(lists[""])),
         show=show,
         tabs=[(key, name, len(lists[key])) for key, name in TABS.items()],
         page=shown,
@@ -83,8 +85,10 @@ def study(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
     if request.method == "POST":
         if "unlink" in request.POST:
             studies.unlink(member, record.pk)
+            messages.success(request, "This report is now a study of its own.")
         elif (other := chosen_record(request, member)) and other != record.pk:
             studies.link(member, record.pk, other)
+            messages.success(request, f"This report and {files.named(other)} now count as one study.")
         return redirect("text", project.pk, record.pk)
     form = FindForm(request.GET)
     candidates = most_alike(project, record.title, but=record.pk, **cleaned(form))

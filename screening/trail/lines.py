@@ -3,10 +3,13 @@
 import heapq
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Case, Q, QuerySet, When
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import In
 
 from screening.models import Decision, Member
-from screening.queue.blinding import visible
+from screening.models.records import STATUS_FIELD
+from screening.queue.blinding import OPEN, statuses_seen_as, visible
 from screening.queue.entries import Entry
 
 COLUMNS = (
@@ -49,13 +52,20 @@ def lines(member: Member) -> Iterator[Line]:
         }
         for each in project.criteria_versions.select_related("author").order_by("pk")
     )
-    decisions = with_titles(member).order_by("pk").iterator()
-    return heapq.merge(events, criteria, map(_decision_line, decisions), key=lambda line: line["time"])
+    decisions = map(_decision_line, with_titles(member).order_by("pk").iterator())
+    return heapq.merge(events, criteria, decisions, key=lambda line: line["time"])
 
 
 def with_titles(member: Member) -> QuerySet[Decision]:
+    """Each is `closed` unless its record awaits a vote, which the AI's view of it could sway."""
     own = [field.name for field in Decision._meta.concrete_fields]
-    return visible(member).select_related("reviewer", "record").only(*own, "reviewer__name", "record__title")
+    decisions = visible(member).select_related("reviewer", "record").only(*own, "reviewer__name", "record__title")
+    awaiting = [
+        When(In(kept, statuses_seen_as(member, stage, OPEN)) & Q(stage=stage), then=False)
+        for stage, field in STATUS_FIELD.items()
+        for kept in [Coalesce(f"record__duplicate_of__{field}", f"record__{field}")]
+    ]
+    return decisions.annotate(closed=Case(*awaiting, default=True))
 
 
 def _decision_line(decision: Decision) -> Line:
@@ -75,4 +85,6 @@ def _decision_line(decision: Decision) -> Line:
     if decision.entry:
         entry = Entry(*decision.entry)
         line |= {"lane": entry.lane, "probability": entry.probability and f"{entry.probability:.5f}"}
+    if not decision.closed:  # type: ignore[attr-defined]
+        line |= {"ai_vote": None, "probability": None}
     return {name: str(value) for name, value in line.items() if value is not None}

@@ -38,9 +38,7 @@ def screen(page, keys):
 def read(page, title, choice, reason=None):
     go(page, "Full text")
     page.get_by_role("link", name=title, exact=True).click()
-    if reason:
-        page.get_by_label("Reason").select_option(reason)
-    page.get_by_role("button", name=choice, exact=True).click()
+    page.locator("#decision").get_by_role("button", name=reason or choice).click()
     expect(page.get_by_role("status").first).to_contain_text(choice)
 
 

@@ -16,6 +16,7 @@ from tests.extraction.desk import (
     article,
     counts,
     enter,
+    inputs,
     opened,
     read,
     result,
@@ -219,3 +220,16 @@ def test_a_new_outcome_is_read_at_once_and_a_size_can_be_picked_from_a_note(lead
     source = result(outcome).trial.sources[0].digest
     enter(lead, outcome, n1="40", n2="50", n1_pick=f"{source} b0-c-1 3")
     assert (result(outcome).summary, result(outcome).figures["n1"].quote) == ("8/40 v 20/50", "Of 40 and 50.")
+
+
+def test_an_entry_that_arrives_late_never_replaces_a_newer_one(lead):
+    add_trials(lead, Oslo=article("Oslo"))
+    outcome = add_outcome(lead)
+    read(lead, outcome)
+    late = opened(lead, outcome)
+    enter(lead, outcome, events1=9)
+    page = late(events1=7)
+    assert "you have entered newer ones" in page.text
+    assert result(outcome).summary == "9/40 v 20/50"
+    lead.post("result", outcome.pk, result(outcome).trial.key, **inputs(page))
+    assert (result(outcome).state, result(outcome).summary) == ("confirmed", "7/40 v 20/50")

@@ -127,8 +127,45 @@ def test_an_undo_that_arrives_late_spares_a_later_decision(lead, sought):
     assert "Nothing was taken back" in page
     prompt, token = undo_on(first), uuid.uuid4()
     for _ in range(2):
-        assert "Took back" in lead.client.post(prompt, {"token": token}, follow=True).text
+        assert "You took back" in lead.client.post(prompt, {"token": token}, follow=True).text
     assert (text_status(first), text_status(second)) == ("include", "unread")
+
+
+def opened_text(person, record):
+    """Calling what it returns presses a button on the page as it was."""
+    shown = dict(re.findall(r'name="(token|record|latest|overrules)" value="([^"]*)"', person.get("text", record).text))
+    return lambda **button: person.post("text", record, **shown, **button)
+
+
+def test_a_vote_that_arrives_late_never_replaces_a_newer_one(lead, reviewer, sought):
+    record = sought[0].pk
+    late, prompt = opened_text(lead, record), opened_text(lead, record)
+    prompt(reason="Wrong outcome")
+    page = late(choice="include", note="From the train").text
+    assert "you have made a newer decision" in page and "From the train" in page
+    assert (text_status(record), lead.project.decisions.filter(stage="text").count()) == ("exclude", 1)
+    opened_text(lead, record)(choice="include")
+    assert "You chose" in prompt(reason="Wrong outcome").text  # A repeat, whose first answer was lost.
+    assert text_status(record) == "include"
+
+    late = opened_text(lead, other := sought[1].pk)
+    add(reviewer, ("found.xml", article("Any title")), record=other)
+    assert "has a file by now" in late(choice="unretrieved").text
+    assert text_status(other) == "unread"
+
+
+def test_a_lead_rules_beside_the_votes_and_goes_back_to_the_conflicts(lead, reviewer, sought):
+    judge_text(reviewer, record := sought[0].pk, "maybe", note="Is it blind?")
+    assert "Is it blind?" in lead.get("text", record).text.split('class="choices"')[0]
+    assert "Nothing to resolve" in opened_text(lead, record)(choice="include").text
+    assert text_status(record) == "include"
+
+
+def test_a_file_with_no_title_is_shown_by_its_opening_and_offered_the_record_that_is_like_it(lead, sought):
+    add(lead, ("1.txt", f"Abstract\n\n{sought[1].abstract}".encode()))
+    page = lead.get("match-text", FullText.objects.get().pk).text
+    assert sought[1].abstract[:40] in page
+    assert re.search(r'name="record" value="(\d+)"', page)[1] == str(sought[1].pk)
 
 
 def test_not_retrieved_needs_no_second_vote_and_ends_when_the_file_comes(lead, reviewer, sought, dual):
@@ -169,7 +206,7 @@ def test_linked_reports_are_one_study(lead, sought):
     assert included_studies(lead.project) == [ids]
     lead.post("study", ids[1], unlink="")
     assert included_studies(lead.project) == [[ids[0], ids[2]], [ids[1]]]
-    assert "3 included so far, reporting 2 studies" in lead.text("texts")
+    assert "3 included, of 2 studies" in lead.text("texts")
 
 
 def test_a_merge_carries_the_file_the_decision_and_the_link_and_gives_them_back(lead, sought):
@@ -205,16 +242,17 @@ def test_the_llm_answers_with_checked_quotes_once_a_lead_starts_it(lead, reviewe
     page = reviewer.text("text", sought[2].pk)
     anchor = re.search(r'href="#([\w-]+)"><q dir="auto">Pain at rest \| 5.1', page)[1]
     assert f'id="{anchor}"><mark class="quoted">Pain at rest</mark>' in page
-    assert "Not reported</span> Adults" in page and "<option>Not met: Pain above 6" in page
+    assert "Not reported</span> Adults" in page and 'name="reason" value="Not met: Pain above 6' in page
     assert (text_status(sought[2].pk), len(server.requests)) == ("unread", 1)
     assert "nothing more to send" in lead.text("assess")
 
 
 def test_as_second_reviewer_it_is_hidden_until_the_vote(lead, reviewer, sought, asked):
     lead.post("choose-modes", abstract="single", text="ai")
-    asked()
     record = sought[2].pk
-    assert "quoted" not in reviewer.text("text", record)
+    assert "would settle it alone" in reviewer.text("text", record)
+    asked()
+    assert "quoted" not in (page := reviewer.text("text", record)) and "would settle it alone" not in page
     judge_text(reviewer, record, "include")
     assert (text_status(record), "quoted" in lead.text("text", record)) == ("conflict", True)
 
