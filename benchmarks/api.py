@@ -37,9 +37,8 @@ READS = [
 
 class Script:
     def __init__(self, site: Site) -> None:
-        token = re.findall(r'"(rcl_[\w-]+)"', Visitor(site.link).post("/tokens/", name="A", days=7, writes="on").text)[
-            0
-        ]
+        page = Visitor(site.link).post("/tokens/", name="A", days=7, writes="on").text
+        token = re.findall(r'"(rcl_[\w-]+)"', page)[0]
         headers = {"Authorization": f"Bearer {token}"}
         self.http = httpx2.Client(base_url=f"{site.url}/api/", headers=headers, timeout=600, trust_env=False)
 

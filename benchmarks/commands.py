@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.corpus import add_reviews_argument, corpus
-from benchmarks.timing import milliseconds
+from benchmarks.timing import timed
 from tests.extraction.trials import article
 from tests.site import NO_EMBEDDINGS
 
@@ -56,7 +56,7 @@ def seconds(command: str, folder: Path) -> float:
         ended = subprocess.run(program, cwd=folder, env=os.environ | NO_EMBEDDINGS, capture_output=True, text=True)
         assert ended.returncode == 0, ended.stderr
 
-    return milliseconds(run) / 1000
+    return timed(run)
 
 
 def main() -> None:

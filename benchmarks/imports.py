@@ -8,10 +8,9 @@ duplicates, or else titles and abstracts mixed from real reviews. Memory is read
 """
 
 import argparse
-import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +19,7 @@ from benchmarks.corpus import corpus
 from benchmarks.duplicates import MOST_MEGABYTES, invented
 from benchmarks.speed.peer import running
 from benchmarks.visitor import Visitor
+from benchmarks.watching import peaks
 from recallibrate.commands.convert import written
 from screening.references.reference import Reference
 from tests.site import NO_EMBEDDINGS, Site
@@ -34,15 +34,6 @@ def records(reviews: Path | None, count: int) -> Iterable[Reference]:
         return (reference for _, reference in invented(count))
     mixed = corpus(reviews, count)
     return map(Reference, mixed.titles, mixed.abstracts)
-
-
-def peaks(pid: int) -> Iterator[float]:
-    """The most megabytes that this process has held, and each of those that it started."""
-    process = Path("/proc", str(pid))
-    yield from (int(peak) / 2**10 for peak in re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text()))
-    for path in process.glob("task/*/children"):
-        for child in path.read_text().split():
-            yield from peaks(int(child))
 
 
 def ours(file: Path, count: int) -> tuple[float, float]:

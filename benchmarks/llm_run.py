@@ -7,19 +7,18 @@ Needs Linux, to find the worker that it kills. Exits 0 when every goal holds.
 import os
 import random
 import signal
-import sqlite3
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.timing import p95
 from benchmarks.visitor import Visitor
+from benchmarks.watching import query, workers
 from llm import probe
 from recallibrate.demo import studies
 from screening.references.writing import write_ris
@@ -38,6 +37,7 @@ PASSING_FAULTS = [
     scripted.Reply('{"choices": ['),
 ]
 FINAL_FAULTS = [scripted.refusal(), scripted.rambling(), scripted.error(400, "context_length_exceeded")]
+FAILED_TITLES = "SELECT title FROM screening_answer JOIN screening_record r ON r.id = record_id WHERE cause != ''"
 
 
 @contextmanager
@@ -56,11 +56,6 @@ def review(server: scripted.ScriptedServer) -> Iterator[tuple[Site, Visitor, Pat
         yield site, visitor, Path(scratch, "recallibrate.sqlite3")
 
 
-def query(database: Path, sql: str) -> list[tuple[object, ...]]:
-    with closing(sqlite3.connect(database)) as connection:
-        return connection.execute(sql).fetchall()
-
-
 def done(database: Path) -> bool:
     [(state, cause)] = query(database, "SELECT state, cause FROM screening_run")
     assert state != "paused", cause
@@ -76,7 +71,7 @@ def speed() -> tuple[float, float]:
             if time.perf_counter() - began > DECISION_SECONDS * len(waits):
                 waits.append(1000 * visitor.decide("exclude" if len(waits) % 5 else "include"))
             time.sleep(0.05)
-        return RECORDS / (time.perf_counter() - began), float(np.percentile(waits, 95))
+        return RECORDS / (time.perf_counter() - began), p95(waits)
 
 
 def faults() -> tuple[int, int, int, int]:
@@ -97,7 +92,7 @@ def faults() -> tuple[int, int, int, int]:
         visitor.start_run()
         for kill in range(1, KILLS + 1):
             eventually(lambda kill=kill: len(settled) > RECORDS * kill / (KILLS + 1), 600)
-            for worker in workers(site):
+            for worker in workers(site.process.pid):
                 os.kill(worker, signal.SIGKILL)
         eventually(lambda: done(database), 600)
         [(scored,)] = query(database, "SELECT count(probability) FROM screening_answer")
@@ -111,15 +106,6 @@ def faults() -> tuple[int, int, int, int]:
     assert excluded, "The AI excluded nothing, so nothing was checked."
     repeats = settled.total() - len(settled)
     return scored, len(failed - excluded), len(failed & excluded), repeats
-
-
-FAILED_TITLES = "SELECT title FROM screening_answer JOIN screening_record r ON r.id = record_id WHERE cause != ''"
-
-
-def workers(site: Site) -> list[int]:
-    tasks = Path(f"/proc/{site.process.pid}/task")
-    children = [int(child) for listed in tasks.glob("*/children") for child in listed.read_text().split()]
-    return [child for child in children if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
 
 
 def main() -> None:

@@ -8,7 +8,6 @@ leaves out PostgreSQL's. Exits 0 when times and memory grow no faster than the r
 import argparse
 import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from pathlib import Path
@@ -17,10 +16,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.corpus import Corpus, add_reviews_argument, corpus
-from benchmarks.imports import peaks
-from benchmarks.speed.watching import until
-from benchmarks.timing import milliseconds, p95
+from benchmarks.timing import p95, timed
 from benchmarks.visitor import Visitor
+from benchmarks.watching import peaks, until
 from tests.cluster import Cluster
 from tests.site import NO_EMBEDDINGS
 
@@ -31,10 +29,6 @@ DECISIONS, PAUSE_SECONDS, REFITS = 200, 0.15, 9
 NEIGHBOUR_RECORDS = 1000
 SETTLING_SECONDS = 5
 PAGES = ("", "recall/", "recall/preview/?target=90", "records/", "records/?q=randomised+trial", "queue/", "import/")
-
-
-def timed(action: Callable[[], object]) -> float:
-    return milliseconds(action) / 1000
 
 
 def measure(records: Corpus, small: Corpus, scratch: Path) -> dict[str, float]:

@@ -14,5 +14,10 @@ def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:
     return 1000 * float(np.median(times))
 
 
+def timed(action: Callable[[], object]) -> float:
+    """In seconds."""
+    return milliseconds(action) / 1000
+
+
 def p95(values: list[float]) -> float:
     return float(np.percentile(values, 95))

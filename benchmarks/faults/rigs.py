@@ -2,13 +2,12 @@
 
 import os
 import signal
-import sqlite3
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from benchmarks import llm_run
+from benchmarks import watching
 from tests import cluster
 from tests.site import NO_EMBEDDINGS, Site
 
@@ -34,7 +33,7 @@ class Embedded:
         return [self.site.process.pid]
 
     def workers(self) -> list[int]:
-        return llm_run.workers(self.site)
+        return watching.workers(self.site.process.pid)
 
     def kill_web(self) -> None:
         send(signal.SIGKILL, self.web())
@@ -50,10 +49,7 @@ class Embedded:
             self.site.start()
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
-        with closing(
-            sqlite3.connect(self.folder / "recallibrate.sqlite3", timeout=30, isolation_level=None)
-        ) as connection:
-            return connection.execute(sql).fetchall()
+        return watching.query(self.folder / "recallibrate.sqlite3", sql)
 
 
 class Production:
@@ -72,10 +68,10 @@ class Production:
         self.cluster.close()
 
     def web(self) -> list[int]:
-        return _family(self.cluster["web"].process.pid)
+        return watching.family(self.cluster["web"].process.pid)
 
     def workers(self) -> list[int]:
-        return [each for name in cluster.WORKERS for each in _family(self.cluster[name].process.pid)]
+        return [each for name in cluster.WORKERS for each in watching.family(self.cluster[name].process.pid)]
 
     def kill_web(self) -> None:
         self.cluster["web"].kill()
@@ -90,11 +86,6 @@ class Production:
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         return self.postgres.query(sql) or []
-
-
-def _family(process: int) -> list[int]:
-    listed = Path(f"/proc/{process}/task").glob("*/children")
-    return [process, *(int(child) for children in listed for child in children.read_text().split())]
 
 
 Rig = Embedded | Production

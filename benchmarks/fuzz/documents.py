@@ -17,24 +17,7 @@ PROSE = f"""Results
 
 {trial.ABSTRACT} At 2 weeks, mean pain was 2.4 ± 1.1 (95% CI 1.9 to 2.9) with warm socks versus 3.6 (SE 0.2) with usual
 care, respectively (p < 0.05); median 3 [IQR 2–4]; twenty-one of 1,030; 12/40 (30%)."""
-PRINTED = [
-    each.encode()
-    for each in [
-        "(n = 40)",
-        " ± ",
-        " of ",
-        " to ",
-        " vs ",
-        " and ",
-        "%)",
-        "12 (3.4) ",
-        "SD ",
-        "one ",
-        " mg",
-        " weeks",
-        "\n\n",
-    ]
-]
+PRINTED = "(n = 40)| ± | of | to | vs | and |%)|12 (3.4) |SD |one | mg| weeks|\n\n".encode().split(b"|")
 
 
 def _opened(data: bytes) -> object:

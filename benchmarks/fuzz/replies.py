@@ -20,18 +20,7 @@ from tests.llm import scripted
 
 CRITERIA = Criteria("Do socks help?", "Adults", "")
 TITLE, ABSTRACT = "Warm socks", "We gave 40 adults warm socks."
-WORDS = [
-    b"<think>",
-    b"</think>",
-    b"Include",
-    b"probability: ",
-    b'\\"',
-    b"\\\\u0000",
-    b"\\\\ud800",
-    b"\\n",
-    b"...",
-    b"model ",
-]
+WORDS = rb"<think>|</think>|Include|probability: |\"|\\u0000|\\ud800|\n|...|model ".split(b"|")
 
 
 class Canned(Client):

@@ -18,8 +18,8 @@ import numpy as np
 from benchmarks.corpus import Corpus, add_reviews_argument, corpus
 from benchmarks.speed import ours, peer
 from benchmarks.speed.painting import weight_and_paint
-from benchmarks.speed.watching import until
 from benchmarks.timing import milliseconds, p95
+from benchmarks.watching import until
 
 SETTLING_SECONDS = 10  # A person takes longer than this to choose a file.
 DECISIONS, PAUSE_SECONDS = 200, 0.15

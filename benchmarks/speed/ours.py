@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed.watching import ask, until
 from benchmarks.visitor import Visitor
+from benchmarks.watching import query, until
 from tests.site import Site
 
 
@@ -21,7 +21,7 @@ class Ours:
     def begin(self, file: Path, labels: list[bool]) -> None:
         """It ranks from the criteria, and needs no label."""
         self.visitor.send(file)
-        until(lambda: ask(self.database, "SELECT count(*) FROM screening_storedfit"))
+        until(lambda: query(self.database, "SELECT 1 FROM screening_storedfit"))
         self.visitor.sit_down()
 
     def decide(self, include: bool) -> None:
@@ -29,8 +29,8 @@ class Ours:
         assert self.visitor.hand
 
     def ranked(self) -> bool:
-        done = "SELECT NOT wanted AND claim IS NULL AND error = '' FROM screening_job WHERE kind = 'refit'"
-        return bool(ask(self.database, done))
+        done = "SELECT 1 FROM screening_job WHERE kind = 'refit' AND NOT wanted AND claim IS NULL AND error = ''"
+        return bool(query(self.database, done))
 
     def rank_again(self) -> None:
         """No decision's refit is ever dropped."""

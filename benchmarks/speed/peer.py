@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import httpx2
 import platformdirs
 
-from benchmarks.speed.watching import ask, until
+from benchmarks.watching import query, until
 
 VERSION = "3.0.8"
 
@@ -58,7 +58,8 @@ class Peer:
         assert self._next()
 
     def ranked(self) -> bool:
-        return ask(self.data / self.id / "results.db", "SELECT training_set FROM last_ranking LIMIT 1") == self.labelled
+        trained = query(self.data / self.id / "results.db", "SELECT training_set FROM last_ranking LIMIT 1")
+        return trained == [(self.labelled,)]
 
     def rank_again(self) -> None:
         """It drops a request to train that comes while it trains."""
