@@ -1,6 +1,7 @@
 """Questions, proposals and results as tables in files."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,7 +51,7 @@ def read_questions(path: Path, folder: Path) -> list[Asked]:
             if not all(row):
                 raise Unreadable(f"On {place}: the article, intervention, comparator or outcome is blank.")
         questions = [Question(*row) for row in zip(*parts, table.optional("time_point"), _types(table), strict=True)]
-        ids = _ids(table)
+        ids = _ids([id or str(row) for row, id in enumerate(table.optional("id"), 1)])
     documents = {name: _document(folder / name) for name in dict.fromkeys(articles)}
     return [
         Asked(id, name, question, *documents[name]) for id, name, question in zip(ids, articles, questions, strict=True)
@@ -64,8 +65,10 @@ def read_numbers(path: Path) -> dict[str, Numbers]:
         columns = numbers_under(table, filter(table.has, NUMBERS))
         if not columns:
             raise Unreadable(f"The table has none of the columns {', '.join(NUMBERS)}.")
-        found = {}
-        for row, (id, stated) in enumerate(zip(_ids(table), _types(table), strict=True)):
+        found, ids = {}, table.column("id")
+        if "" in ids:  # Its position could be another question's id.
+            raise Unreadable(f"On {table.places[ids.index('')]}: the id is blank. Give that of the question.")
+        for row, (id, stated) in enumerate(zip(_ids(ids), _types(table), strict=True)):
             numbers = {name: column[row] for name, column in columns.items() if math.isfinite(column[row])}
             if kind := stated or type_of(numbers):
                 found[id] = Numbers(kind, {name: numbers[name] for name in FIELDS[kind] if name in numbers})
@@ -117,8 +120,9 @@ def _document(path: Path) -> tuple[Document, str]:
         return Document(()), f"{path.name}: {error}"
 
 
-def _ids(table: Table) -> list[str]:
-    ids = [id or str(row) for row, id in enumerate(table.optional("id"), 1)]
+def _ids(cells: list[str]) -> list[str]:
+    """Without the ".0" that pandas adds to whole numbers."""
+    ids = [re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in cells]
     if repeated := [id for id, count in Counter(ids).items() if count > 1]:
         raise Unreadable(f'More than one row has the id "{repeated[0]}".')
     return ids

@@ -97,7 +97,7 @@ def _pieces(file: BinaryIO) -> Iterator[str]:
             if not empty:
                 yield piece
     if empty:
-        raise Unreadable("The file is empty. Export the references again.")
+        raise Unreadable("The file is empty. Export it again.")
 
 
 def _encoding(file: BinaryIO) -> str:

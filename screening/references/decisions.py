@@ -28,7 +28,9 @@ _FIELD = "field:"
 # Columns that hold ones and zeros but no decisions, and the formats that only a database writes.
 _NO_DECISIONS = re.compile(r"asreviewprior|(?:ai|llm)verdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
 # In a column such as "Excluded?", a yes or a 1 means the opposite.
-_ASKS_EXCLUDED = re.compile(r"^(?!.*inclu).*(?:exclu|reject|irrelevant|ineligible)", re.IGNORECASE)
+_ASKS_EXCLUDED = re.compile(
+    r"^not[ _-]?(?:inclu|relevant|eligible)|^(?!.*inclu).*(?:exclu|reject|irrelevant|ineligible)", re.IGNORECASE
+)
 _IN_WORDS = re.compile(r"clud|relevant|eligible", re.IGNORECASE)
 _DATABASES = ("medline", "pubmed-xml", "wos")
 _TELLING_NAME = re.compile(r"clu[ds]|label|decision|relevan|screen|eligib", re.IGNORECASE)

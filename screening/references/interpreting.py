@@ -12,6 +12,7 @@ from .reference import Fields, Reference
 T = TypeVar("T")
 
 _PMID = re.compile(r"(?:(?:PMID|PUBMED|MEDLINE):? ?)?([1-9][0-9]{0,8})(?:\.0)?", re.IGNORECASE)
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[,.'\s][0-9]{3}){2}")  # As a spreadsheet may show one.
 _PMID_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([1-9][0-9]{0,8})\b")
 _PMID_LABELLED = re.compile(r"(?:PUBMED |NLM|MEDLINE:)([0-9]{1,9})\b|\b([0-9]{1,9}) \[PMID\]")
 # RIS has no tag for the PubMed ID, so each database borrows another.
@@ -82,7 +83,9 @@ def _linked_doi(link: str) -> str:
 
 
 def _pmid(value: str) -> str:
-    match = _PMID.fullmatch(value) or _PMID_LINK.search(value)
+    match = _PMID.fullmatch(re.sub(r"\D", "", value) if _GROUPED.fullmatch(value) else value) or _PMID_LINK.search(
+        value
+    )
     return match[1] if match else ""
 
 

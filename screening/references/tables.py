@@ -106,9 +106,12 @@ class Table:
 
 def read_table(path: Path, wanted: Collection[str] = ()) -> Table:
     """Every row of the file, or Unreadable. The names of any `wanted` columns help to find the header."""
-    in_workbook = check(path).startswith(workbooks.SIGNATURE)
-    table = workbook_table(path, wanted) if in_workbook else text_table(pieces(path), wanted)
-    table.read()
+    try:
+        in_workbook = check(path).startswith(workbooks.SIGNATURE)
+        table = workbook_table(path, wanted) if in_workbook else text_table(pieces(path), wanted)
+        table.read()
+    except Unreadable as error:
+        raise Unreadable(str(error).replace(EXPORT, "Save the table as CSV or .xlsx.")) from None
     for problem in table.problems:
         if not problem.kept:
             raise Unreadable(f"On {problem.place}: {problem.cause}")

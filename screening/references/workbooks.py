@@ -101,7 +101,7 @@ def _split(data: bytes, wanted: Collection[str]) -> tuple[list[str], list[Row | 
             at, mark = find_header([cells for _, cells in top], wanted)
             sheets.append((mark, sheet.title, top[at:], rows))
     if not sheets:
-        raise Unreadable("The workbook is empty. Export the references again.")
+        raise Unreadable("The workbook is empty. Export it again.")
     mark, name, top, rest = max(sheets, key=lambda sheet: sheet[0])
     header, body = top[0][1], [*top[1:], *rest]
     for _, cells in body if rests else ():

@@ -114,5 +114,12 @@ def test_the_command_does_not_write_over_its_input(tmp_path):
 
 
 def test_proposed_numbers_are_read_as_a_table_of_studies_is(tmp_path):
-    (path := tmp_path / "mine.csv").write_text('id,events1,n1,events2,n2\na,12,"1,204",NR,1 198\n')
-    assert read_numbers(path)["a"].numbers == {"events1": 12, "n1": 1204, "n2": 1198}
+    (path := tmp_path / "mine.csv").write_text('id,events1,n1,events2,n2\n6.0,12,"1,204",NR,1 198\n')
+    assert read_numbers(path)["6"].numbers == {"events1": 12, "n1": 1204, "n2": 1198}
+
+
+@pytest.mark.parametrize("rows", ["events1,n1\n6,40\n", "id,events1,n1\n7,6,40\n,9,40\n"])
+def test_a_proposal_must_say_which_question_it_answers(tmp_path, rows):
+    (path := tmp_path / "mine.csv").write_text(rows)
+    with pytest.raises(Unreadable, match=r"\bid\b"):
+        read_numbers(path)

@@ -98,3 +98,14 @@ def test_a_well_formed_table_is_read_exactly(saved, separator, texts):
     table = read_table(saved(file.getvalue()))
     # A cell whose every line has a whole row's tabs looks just like two stray quotes, and is reported as such.
     assert table.rows == [[cell.strip() for cell in row] for row in rows] or (separator == "\t" and table.problems)
+
+
+def test_a_pubmed_id_survives_a_spreadsheets_thousands(reading):
+    cells = "12,458,987", "12 458 987", "12.458.987", "12458987.0", "12458987, 12458988"
+    references = reading("title,pmid\n" + "".join(f'Tea,"{cell}"\n' for cell in cells)).references
+    assert [reference.pmid for reference in references] == [*["12458987"] * 4, ""]
+
+
+def test_a_file_that_is_no_table_is_not_taken_for_references(saved):
+    with pytest.raises(Unreadable, match=r"a PDF\. Save the table as CSV"):
+        read_table(saved("%PDF-1.7"))
