@@ -83,9 +83,8 @@ def _linked_doi(link: str) -> str:
 
 
 def _pmid(value: str) -> str:
-    match = _PMID.fullmatch(re.sub(r"\D", "", value) if _GROUPED.fullmatch(value) else value) or _PMID_LINK.search(
-        value
-    )
+    digits = re.sub(r"\D", "", value) if _GROUPED.fullmatch(value) else value
+    match = _PMID.fullmatch(digits) or _PMID_LINK.search(value)
     return match[1] if match else ""
 
 

@@ -86,9 +86,10 @@ def test_a_column_of_decisions_can_be_picked(reading, cells):
     assert choices(references, "field:Ann's view") == ["include", "exclude", "maybe", None]
 
 
-def test_a_yes_under_excluded_is_an_exclude(reading):
-    references = reading("title,Excluded?\nTea,yes\nNaps,0\nMoss,Excluded\n").references
-    assert choices(references, "field:Excluded?") == ["exclude", "include", "exclude"]
+@pytest.mark.parametrize("column", ["Excluded?", "Not relevant", "not_included"])
+def test_a_yes_under_excluded_is_an_exclude(reading, column):
+    references = reading(f"title,{column}\nTea,yes\nNaps,0\nMoss,Excluded\n").references
+    assert choices(references, f"field:{column}") == ["exclude", "include", "exclude"]
 
 
 def test_a_column_kept_by_hand_may_hold_reasons_and_remarks(reading):
