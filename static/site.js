@@ -21,6 +21,13 @@ document.addEventListener("keydown", ({ key }) => {
   }
 });
 
+// The field that a form was refused for may lie far down the page.
+const refused = document.querySelector('[aria-invalid="true"]:is(input, select, textarea)');
+if (refused) {
+  refused.closest("details")?.setAttribute("open", "");
+  refused.focus();
+}
+
 // On a phone the tabs scroll sideways.
 const tab = document.querySelector(".tabs [aria-current]");
 tab?.closest(".tabs").scrollTo(tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2, 0);

@@ -32,6 +32,7 @@ def create() -> str:
         exclusion=studies.EXCLUSION,
     )
     project = member.project
+    project.seed = 0  # The same review every time.
     project.include_terms = ["music", "anxiety", "surgery", "randomi*"]
     project.exclude_terms = ["children", "adolescents", "infants", "review", "survey", "case series"]
     project.save()

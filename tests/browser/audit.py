@@ -9,7 +9,10 @@ from django.urls import resolve
 PHONE = {"width": 360, "height": 740}
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 COLOURS = ["color-contrast", "link-in-text-block"]
-LAYOUT = ["target-size", "scrollable-region-focusable"]
+# axe lets a small link pass if no other is near, which depends on the length of each title. This rule does not.
+LINK_SIZE = {"id": "link-size", "selector": "td a, .source a", "matches": "widget-not-inline-matches"}
+LINK_SIZE |= {"any": ["target-size"], "tags": ["wcag22aa"]}
+LAYOUT = ["target-size", "link-size", "scrollable-region-focusable"]
 RUN = """async (runOnly) => (await axe.run({runOnly, resultTypes: ["violations"], iframes: false})).violations
     .flatMap(({id, nodes}) => nodes.slice(0, 3).map(({html}) => `${id}: ${html.slice(0, 200)}`))"""
 # The rows of a long list are alike, and axe takes its time over each.
@@ -22,6 +25,7 @@ def faults(page):
     desktop = page.viewport_size
     page.evaluate(SHORTEN)
     page.evaluate(Axe().axe_script)
+    page.evaluate("(rule) => axe.configure({rules: [rule]})", LINK_SIZE)
     found = page.evaluate(RUN, WCAG)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
