@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.estimate import FEWEST, estimate
-from calibration.fit import Fit, Lane, Outlook
+from calibration.fit import Fit, Forecast, Lane, Outlook
 from calibration.outlook import outlook
-from calibration.review import Ints, Label, Stop
+from calibration.probability import calibrate
+from calibration.review import Floats, Ints, Label, Review, Stop
 from calibration.triage import likeliest_first
 
 
@@ -26,7 +27,8 @@ def can_forecast(fit: Fit) -> bool:
 
 
 def ahead(fit: Fit, target: float, stop: Stop | None = None) -> Outlook:
-    fit = replace(fit, rules=replace(fit.rules, stop=stop or fit.rules.stop))
+    if stop and stop != fit.rules.stop:
+        fit = _switched(fit, stop)
     now = outlook(fit, target)
     if fit.forecast.fitted or not can_forecast(fit):
         return now
@@ -49,9 +51,24 @@ def passing(fit: Fit) -> Passing | None:
     return Passing(len(confident), kept - passed, round((1 - fit.probability[confident]).sum()))
 
 
+def _switched(fit: Fit, stop: Stop) -> Fit:
+    """A sampled threshold has chances of its own, from the LLM's scores alone, and they set what must be read."""
+    rules, review = replace(fit.rules, stop=stop), fit.review
+    if "threshold" not in (stop, fit.rules.stop):
+        return replace(fit, rules=rules)
+    own, _ = _estimate(fit, review)
+    calibrated = calibrate(own, review.settled & fit.places.counts, review, rules, fit)
+    return replace(fit, rules=rules, probability=calibrated.probability)
+
+
 def _supposing(fit: Fit, at: Ints, label: Ints | Label) -> Fit:
     """The fit with other labels at these positions and the same ranking. For a forecast, and never for evidence."""
     labels = fit.review.label.copy()
     labels[at] = label
     review = replace(fit.review, label=labels)
-    return replace(fit, review=review, forecast=estimate(fit.places, review, np.zeros(len(labels), bool))[1])
+    return replace(fit, review=review, forecast=_estimate(fit, review)[1])
+
+
+def _estimate(fit: Fit, review: Review) -> tuple[Floats, Forecast]:
+    """A fit does not say which records lack an abstract, so these are near to what a refit would give."""
+    return estimate(fit.places, review, np.zeros(len(review.ids), bool))

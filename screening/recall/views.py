@@ -40,9 +40,10 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
         split=check.split(target),
         lowest_target=LOWEST_TARGET,
         by_the_estimate=estimated.to_read,
+        by_the_audit=estimated.audit_to_read,
         by_a_threshold=costs.ahead(fit, target, "threshold").to_read if check.has_threshold else None,
         measured=measured(target),
-        passing=costs.passing(fit),
+        passing=None if now.awaits_threshold else costs.passing(fit),
         second_looks=len(second_looks(fit)) if now.can_finish else 0,
         lenders=lenders(member),
     )

@@ -48,7 +48,7 @@ def refuse(upload: Upload, cause: str) -> None:
 
 def decisions_on(upload: Upload | OuterRef) -> QuerySet[Decision]:
     """Those made here, which keep a file in the project."""
-    return Decision.objects.not_undone().filter(record__upload=upload, imported=False)
+    return Decision.objects.not_undone().filter(record__upload=upload, imported=False)  # type: ignore[misc]
 
 
 @transaction.atomic

@@ -169,6 +169,10 @@ def test_a_sampled_threshold_supports_finishing_until_its_scores_go_stale(lead, 
     page = lead.text("recall")
     assert "Once all from there upwards is read, recall is at least" in page
     assert "Vouched for" not in page
+    told = int(re.search(r"About (\d+) more records to read", page)[1])
+    lead.post("choose-evidence", stop="estimate")
+    assert told == pytest.approx(lead.fit.evidence.to_read, abs=2)
+    lead.post("choose-evidence", stop="threshold")
     lead.screen_until(lambda fit: fit.evidence.can_finish)
     page = lead.text("recall")
     counts = Check(lead.fit).calibrated
