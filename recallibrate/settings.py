@@ -121,8 +121,9 @@ TEMPLATES = [
 FORM_RENDERER = "recallibrate.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-# Functions of later apps, which screening cannot import, that give a member's further sections of the report.
-LATER_REPORT_SECTIONS = ["extraction.synthesis.report.sections"]
+# What the report needs of extraction, which screening cannot import.
+LATER_REPORT_SECTIONS = "extraction.synthesis.report.sections"
+ADDED_STUDIES = "extraction.synthesis.report.added_studies"
 
 AUTH_USER_MODEL = "screening.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -13,6 +13,7 @@ from extraction.numbers.extracting import extract
 from extraction.numbers.results import Extraction, Question, Result, Values
 from extraction.results.figures import sourced, stored
 from extraction.results.standing import results
+from extraction.studies.articles import name_after
 from extraction.studies.listing import Source, trials
 from llm.errors import Halted
 from screening.documents.document import Document
@@ -106,3 +107,4 @@ def _read(article: Article) -> None:
             characters=sum(len(text) for _, _, text in document.texts()),
             content=document.to_json(),
         )
+        name_after(article, document)

@@ -1,5 +1,6 @@
 """Adding trials and documents directly."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,17 +11,22 @@ from django.db.models import QuerySet
 from extraction.models import Article, Report
 from extraction.outcomes.protocol import protocol_of
 from extraction.studies.listing import Trial
+from screening.documents.document import Document
 from screening.documents.limits import MAX_BYTES
 from screening.jobs.requests import request_job
 from screening.models import Job, Member
 from screening.projects.changes import log
 from screening.storage import digest_of
+from screening.templatetags.figures import shortened
 from screening.validation import Refused
+
+AUTHOR_AND_YEAR = re.compile(r"\D{2,60}(?:19|20)\d\d[a-z]?")
+SAYS_NOTHING = re.compile(r"\d{4}|^(?:article|document|download|file|full.?text|main|paper|pasted text|pdf)\b", re.I)
 
 
 def add_trial(member: Member, name: str, files: "Sequence[File[bytes]]") -> None:
-    """With no name it takes the first file's. Raises Refused."""
-    report = Report(project=member.project, name=name or Path(files[0].name or "").stem[:200])
+    """With no name it takes the first file's, until `name_after` finds a better. Raises Refused."""
+    report = Report(project=member.project, name=name or _stem(files[0].name or ""))
     stored = [_stored(member, file, member.project.articles.filter(report__hidden=False)) for file in files]
     with transaction.atomic():
         protocol_of(member.project)
@@ -28,6 +34,14 @@ def add_trial(member: Member, name: str, files: "Sequence[File[bytes]]") -> None
         log(member, f"Added the trial {report} for extraction, without screening.")
         for article in stored:
             _attach(member, article, report)
+
+
+def name_after(article: Article, document: Document) -> None:
+    """A trial that only has this file's name takes its author and year, or its title if that name says nothing."""
+    stem = _stem(article.name)
+    better = document.cited or (shortened(document.title, 60) if SAYS_NOTHING.search(stem) else "")
+    if better and not AUTHOR_AND_YEAR.fullmatch(stem):
+        Report.objects.filter(pk=article.report_id, record=None, name=stem).update(name=better[:200])
 
 
 def add_article(member: Member, trial: Trial, file: "File[bytes]") -> None:
@@ -57,6 +71,10 @@ def set_hidden(member: Member, report: Report, hidden: bool) -> None:
 def set_apart(member: Member, report: Report, apart: bool) -> None:
     if Report.objects.filter(pk=report.pk, apart=not apart).update(apart=apart):
         log(member, f"{'Made' if apart else 'No longer made'} the trial {report} a study of its own.")
+
+
+def _stem(name: str) -> str:
+    return Path(name).stem[:200]
 
 
 def _stored(member: Member, file: "File[bytes]", others: QuerySet[Article]) -> Article:

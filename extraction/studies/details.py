@@ -1,6 +1,6 @@
 """Studies' characteristics and risk of bias. The latest word on each item stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 
 from django import forms
@@ -44,6 +44,12 @@ def in_words(detail: Detail | None) -> str:
 def table(trials: Sequence[Trial], columns: Sequence[Item]) -> list[tuple[Trial, list[str]]]:
     found = details(trials)
     return [(trial, [in_words(found[trial.key].get(item.pk)) for item in columns]) for trial in trials]
+
+
+def answered(trials: Sequence[Trial], columns: Iterable[Item]) -> list[Item]:
+    """Those that some study has an answer to."""
+    used = {pk for found in details(trials).values() for pk, detail in found.items() if detail.value}
+    return [each for each in columns if each.pk in used]
 
 
 def judgements(trials: Sequence[Trial], columns: Sequence[Item]) -> list[tuple[str, list[Judgement]]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from string import ascii_lowercase
 
 from extraction.models import Article, Report
 from screening.ai.identity import digest
@@ -46,11 +47,12 @@ class Trial:
     reports: list[Report] = field(default_factory=list)
     texts: list[FullText] = field(default_factory=list)
     articles: list[Article] = field(default_factory=list)
+    letter: str = ""  # Tells it from others of the same author and year.
 
     def __str__(self) -> str:
         first = self.records[0].pk if self.records else None
         names = [each.name for each in self.reports if each.record_id == first]
-        return next(filter(None, names), cited(self.records[0]) if self.records else "Unnamed")
+        return next(filter(None, names), cited(self.records[0]) if self.records else "Unnamed") + self.letter
 
     @property
     def keys(self) -> list[str]:
@@ -72,6 +74,15 @@ class Trial:
         return [each for each in self.reports if not each.record_id][0 if self.records else 1 :]
 
     @property
+    def publications(self) -> list[Article]:
+        """Its added articles, each once though it be here as both PDF and XML."""
+        found: list[Article] = []
+        for each in self.articles:
+            if not each.cause and not any(_same(each.title, each.doi, it.title, it.doi) for it in found):
+                found.append(each)
+        return found
+
+    @property
     def files(self) -> list[Source]:
         rows: list[FullText | Article] = [*self.texts, *self.articles]
         read = (Source(row.name, row.digest, row.characters, row) for row in rows if row.characters is not None)
@@ -81,7 +92,8 @@ class Trial:
     def sources(self) -> list[Source]:
         records = [each for each in self.records if each.abstract]
         abstracts = (
-            Source(f"Abstract of {cited(each)}", digest(each.abstract), len(each.abstract), each) for each in records
+            Source("Abstract" + f" {at}" * (len(records) > 1), digest(each.abstract), len(each.abstract), each)
+            for at, each in enumerate(records, 1)
         )
         return [*self.files, *abstracts]
 
@@ -130,7 +142,18 @@ def trials(project: Project) -> list[Trial]:
         if trial:
             trial.reports.append(report)
             trial.articles += articles[report.pk]
+    _tell_apart(found)
     return sorted(found, key=lambda trial: str(trial).casefold())
+
+
+def _tell_apart(found: list[Trial]) -> None:
+    namesakes = defaultdict(list)
+    for trial in found:
+        namesakes[str(trial)].append(trial)
+    for name, same in namesakes.items():
+        for at, trial in enumerate(same if len(same) > 1 else []):
+            lettered = name[-4:].isdigit() and len(same) <= len(ascii_lowercase)
+            trial.letter = ascii_lowercase[at] if lettered else f" ({at + 1})"
 
 
 def _holder(found: list[Trial], articles: list[Article]) -> Trial | None:

@@ -55,9 +55,8 @@ def chosen(data: QueryDict, member: Member, outcome_id: int) -> tuple[Synthesis,
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     studies, domains = trials(project), details.domains(project)
-    columns = list(items(project, Item.Kind.CHARACTERISTIC))
+    columns = details.answered(studies, items(project, Item.Kind.CHARACTERISTIC))
     syntheses = [Synthesis.of(each, studies) for each in by_comparison(member)]
-    characteristics = details.table(studies, columns)
     return page(
         request,
         member,
@@ -71,7 +70,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         domains=domains,
         judgements=details.table(studies, domains),
         columns=columns,
-        characteristics=characteristics if any(any(cells) for _, cells in characteristics) else [],
+        characteristics=details.table(studies, columns) if columns else [],
     )
 
 

@@ -9,6 +9,7 @@ from screening.models import Project, Record, Status, Upload
 from screening.models.records import SOUGHT
 from screening.projects.progress import standing_finish
 from screening.reports.flow import Flow
+from screening.reports.later import added_studies
 from screening.texts.files import current_texts
 from screening.texts.studies import included_studies
 
@@ -35,7 +36,8 @@ def flow_of(project: Project) -> Flow:
     assessed = len(sought) - texts[Status.UNRETRIEVED] - awaited
     reasons = Counter(reason or NO_REASON for _, status, reason in sought if status == Status.EXCLUDE)
 
-    studies = included_studies(project)
+    studies, added = included_studies(project), added_studies(project)
+    other_reports = sum(map(len, added))
     previous = set(Record.objects.included(project).filter(had).values_list("pk", flat=True))
     previous_studies = sum(not previous.isdisjoint(reports) for reports in studies)
     return Flow(
@@ -51,11 +53,13 @@ def flow_of(project: Project) -> Flow:
         assessed=assessed,
         excluded_reports=reasons.most_common(),
         awaiting_assessment=assessed - texts[Status.EXCLUDE] - texts[Status.INCLUDE],
-        included_reports=texts[Status.INCLUDE],
-        included_studies=len(studies) - previous_studies,
+        other_reports=other_reports,
+        other_studies=len(added),
+        included_reports=texts[Status.INCLUDE] + other_reports,
+        included_studies=len(studies) + len(added) - previous_studies,
         updated=any(upload.earlier for upload in uploads),
         previous_reports=len(previous),
         previous_studies=previous_studies,
-        total_studies=len(studies),
-        total_reports=sum(map(len, studies)),
+        total_studies=len(studies) + len(added),
+        total_reports=sum(map(len, studies)) + other_reports,
     )

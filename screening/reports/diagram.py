@@ -1,5 +1,7 @@
 """The PRISMA 2020 flow diagram."""
 
+import math
+
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 
@@ -17,7 +19,7 @@ def flow_diagram(flow: Flow) -> Figure:
     first = MARGIN + BAND + PADDING
     main = first + (BOX + GAP) * flow.updated
     side, middle = main + BOX + GAP, main + BOX / 2
-    sheet = Sheet(side + BOX + MARGIN)
+    sheet = Sheet(diagram_size(flow)[0])
     heading = f"Identification of {'new ' * flow.updated}studies via databases and registers"
     _band(sheet, main, MARGIN, 2 * BOX + GAP, BAND, heading)
     y, tops = float(first), []
@@ -30,6 +32,11 @@ def flow_diagram(flow: Flow) -> Figure:
         _arrow(sheet, (middle, y + height), (middle, y + height + GAP))
         y += height + GAP
     bottom = _box(sheet, main, y, flow.included(), width("Included", bold=True) + 2 * PADDING, ACCENT)
+    if flow.others():
+        other, level = side + BOX + GAP, (y + bottom) / 2
+        _band(sheet, other, MARGIN, BOX, BAND, "Identification via other methods")
+        x = other + BOX / 2
+        _arrow(sheet, (x, _box(sheet, other, first, flow.others())), (x, level), (main + BOX, level))
     if flow.updated:
         _arrow(sheet, (middle, bottom), (middle, bottom + GAP))
         bottom = _box(sheet, main, bottom + GAP, flow.totals(), edge=ACCENT)
@@ -41,6 +48,15 @@ def flow_diagram(flow: Flow) -> Figure:
         _band(sheet, MARGIN, top, BAND, end - top, phase)
     sheet.y = bottom + MARGIN / 2
     return sheet.finished()
+
+
+def diagram_size(flow: Flow) -> Point:
+    """In points, without drawing it. The height is within a line or two."""
+    columns = 2 + flow.updated + bool(flow.others())
+    boxes = [max(_height([stage]), _height(left)) for stage, left in flow.stages()]
+    boxes += map(_height, [flow.included(), *[flow.totals()] * flow.updated])
+    frame = 2 * MARGIN + BAND + PADDING
+    return frame + columns * (BOX + GAP) - GAP, frame + sum(boxes) + GAP * (len(boxes) - 1) + LEADING
 
 
 def _band(sheet: Sheet, x: float, y: float, across: float, down: float, words: str) -> None:
@@ -85,9 +101,9 @@ def _counted(label: str, count: int, room: float) -> list[str]:
 
 
 def _arrow(sheet: Sheet, *points: Point) -> None:
-    """Its last leg runs to the right or downwards."""
+    """Its last leg runs sideways or downwards."""
     (x, y), across = points[-1], int(points[-1][1] == points[-2][1])
-    base_x, base_y = x - 5 * across, y - 5 * (1 - across)
+    base_x, base_y = x - math.copysign(5, x - points[-2][0]) * across, y - 5 * (1 - across)
     sheet.axes.plot(*zip(*points[:-1], (base_x, base_y), strict=True), color=INK, linewidth=0.8)
     wings = [(base_x + side * (1 - across), base_y + side * across) for side in (2.5, -2.5)]
     sheet.axes.add_artist(Polygon([(x, y), *wings], facecolor=INK))

@@ -96,7 +96,8 @@ def _prompts(run: Run) -> Iterator[Part]:
 
 
 def _verbatim(role: str, messages: list[dict[str, str]]) -> Verbatim:
-    return Verbatim(f"The {role}'s prompt", "\n\n".join(f"{m['role'].upper()}\n{m['content']}" for m in messages))
+    text = "\n\n".join(f"{each['role'].upper()}\n{each['content']}" for each in messages)
+    return Verbatim(f"The {role}'s prompt", text, folded=True)
 
 
 def _agent(agent: dict[str, str]) -> str:

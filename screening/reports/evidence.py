@@ -7,6 +7,7 @@ from functools import partial
 from django.urls import reverse
 
 from calibration.confidence import Rated
+from calibration.figures import SIZE
 from calibration.fit import Fit
 from calibration.track_record import measured
 from calibration.validation import Confusion
@@ -26,6 +27,10 @@ HOW = {
     "threshold": "The threshold on the LLM's score is an order statistic of the scores of a random sample's includes, "
     "chosen to meet the target with 95% confidence. People read the sample and what lay at or above the threshold.",
 }
+KEY = (
+    "TP and FP count the AI's includes that people included and excluded; FN and TN, its excludes. The Brier score "
+    "and the expected calibration error (ECE) say how far its chances lay from what people decided: 0 is best."
+)
 
 
 def recall_evidence(project: Project, fit: Fit, finish: Finish | None) -> list[Part]:
@@ -40,7 +45,7 @@ def recall_evidence(project: Project, fit: Fit, finish: Finish | None) -> list[P
         ("Includes confirmed by people", f"{figures['found']:,}"),
         ("Lower 95% bound on recall", at_least(figures["lower"])),
         ("Estimated recall", percent(figures["recall"])),
-        ("Threshold on the calibrated chance of inclusion", percent(figures["threshold"])),
+        *([("Threshold on the calibrated chance of inclusion", percent(figures["threshold"]))] * (kind != "threshold")),
         *([("Random draws", f"{figures['draws']:,}")] if kind == "audit" else []),
     ]
     return [
@@ -59,7 +64,7 @@ def validation(project: Project, fit: Fit) -> Iterator[Part]:
         f"Scores were calibrated with {'isotonic regression' if fit.calibrator == 'isotonic' else 'a sigmoid'}, each "
         f"from before its own label was known. {_basis(check)}"
     )
-    decisions = {f"Calibrated, at {percent(fit.threshold)}": check.at(fit.threshold), "Raw score, at 0.5": check.raw}
+    decisions = {"Calibrated, at the threshold": check.calibrated, "Raw score, at 0.5": check.raw}
     yield Table(
         "The AI's decisions against people's",
         head=("", "TP", "FP", "FN", "TN", "Recall", "Precision", "Brier score", "ECE"),
@@ -68,6 +73,7 @@ def validation(project: Project, fit: Fit) -> Iterator[Part]:
             for (name, counts), (_, brier, ece) in zip(decisions.items(), reversed(check.errors), strict=True)
         ],
     )
+    yield Paragraph(KEY)
     yield _picture(project, check, "reliability", "Reliability, before and after calibration")
     ratings = Ratings(check)
     if ratings.by_agents and ratings.report.n:
@@ -97,4 +103,5 @@ def _basis(check: Check) -> str:
 
 
 def _picture(project: Project, check: Check, name: str, caption: str) -> Picture:
-    return Picture(caption, reverse("figure", args=[project.pk, name, "svg"]), partial(DRAWINGS[name], check, True))
+    url = reverse("figure", args=[project.pk, name, "svg"])
+    return Picture(caption, url, partial(DRAWINGS[name], check, True), (72 * SIZE[0], 72 * SIZE[1]))

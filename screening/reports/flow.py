@@ -31,6 +31,8 @@ class Flow:
     assessed: int = 0
     excluded_reports: list[tuple[str, int]] = field(default_factory=list)
     awaiting_assessment: int = 0
+    other_reports: int = 0  # Found by other methods than the searches, and among the included.
+    other_studies: int = 0
     included_reports: int = 0
     included_studies: int = 0
     updated: bool = False  # The review has a previous version.
@@ -71,6 +73,12 @@ class Flow:
             ),
         ]
 
+    def others(self) -> list[Line]:
+        return [
+            *_if_any("Studies identified by other methods", self.other_studies),
+            *_if_any("Reports identified by other methods", self.other_reports),
+        ]
+
     def included(self) -> list[Line]:
         studies = "new included studies" if self.updated else "included studies"
         return [
@@ -92,7 +100,7 @@ class Flow:
 
     def rows(self) -> list[tuple[str, int]]:
         """Every count of the diagram in reading order, under a label that stands alone."""
-        lines = [line for stage, left in self.stages() for line in (stage, *left)] + self.included()
+        lines = [line for stage, left in self.stages() for line in (stage, *left)] + self.others() + self.included()
         if self.updated:
             lines = self.previous() + lines + self.totals()
         rows = []

@@ -2,6 +2,7 @@
 
 from screening.models import Project, Record, Status
 from screening.reports.counting import NO_REASON
+from screening.reports.later import added_studies
 from screening.reports.parts import Paragraph, Part, Table
 from screening.texts.studies import included_studies
 
@@ -11,9 +12,8 @@ AUTHORS_NAMED = 3
 
 def included(project: Project) -> list[Part]:
     cited = {pk: citation(*fields) for pk, *fields in Record.objects.included(project).values_list("pk", *CITED)}
-    studies = sorted(
-        ("\n".join(cited[pk] for pk in reports) for reports in included_studies(project)), key=str.casefold
-    )
+    screened = [[cited[pk] for pk in reports] for reports in included_studies(project)]
+    studies = sorted(map("\n".join, screened + added_studies(project)), key=str.casefold)
     rows = [(str(number), reports) for number, reports in enumerate(studies, 1)]
     return [Table("Each study, with its reports", rows, ("Study", "Reports")) if rows else Paragraph("None.")]
 

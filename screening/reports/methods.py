@@ -1,18 +1,14 @@
 """A methods section, written from the decisions that were made rather than from today's settings."""
 
-from collections import Counter
 from importlib.metadata import version
 
-from django.db.models import Count, Q
-
-from screening.models import Answer, Decision, Finish, Member, Mode, Pair, Project, Stage, Status, Upload
-from screening.projects.agreement import agreements
+from screening.models import Answer, Finish, Member, Pair, Project, Stage, Upload
 from screening.projects.progress import tally
-from screening.queue.settling import KEPT
+from screening.reports.deciders import who_decided, who_screened
 from screening.reports.flow import Flow
 from screening.reports.parts import Paragraph, Part
-from screening.reports.text import day, listed
-from screening.templatetags.figures import counted, percent
+from screening.reports.text import day, listed, were
+from screening.templatetags.figures import counted
 
 TOOL = f"Recallibrate {version('recallibrate')}"
 
@@ -24,7 +20,7 @@ def methods(member: Member, flow: Flow, finish: Finish | None) -> list[Part]:
     screening = [
         f"Titles and abstracts were screened in {TOOL}, which ranked the records with a model that learned from each "
         f"decision{', and with the scores of a large language model (LLM)' if with_llm else ''}.",
-        *_who_decided(member, Stage.ABSTRACT, "record"),
+        *who_screened(member),
         finish.statement if finish else "Screening is not finished, so the AI has excluded nothing.",
     ]
     if finish and finish.explanation:
@@ -54,66 +50,18 @@ def _searches(project: Project, flow: Flow) -> list[str]:
 
 
 def _full_text(member: Member, flow: Flow) -> list[str]:
-    done = flow.assessed - flow.awaiting_assessment
-    if not done and not flow.not_retrieved:
-        return []
-    return [
-        f"Of {counted(flow.sought, 'report')} sought, {flow.not_retrieved:,} could not be retrieved and {done:,} "
-        f"{_were(done)} assessed in full text.",
-        *_who_decided(member, Stage.TEXT, "report"),
-        f"The review includes {flow.total_studies:,} {'study' if flow.total_studies == 1 else 'studies'}, "
-        f"in {counted(flow.total_reports, 'report')}.",
-    ]
+    done, sentences = flow.assessed - flow.awaiting_assessment, []
+    if done or flow.not_retrieved:
+        lost = f"{flow.not_retrieved:,} could not be retrieved and " * bool(flow.not_retrieved)
+        sentences += [
+            f"Of {counted(flow.sought, 'report')} sought, {lost}{done:,} {were(done)} assessed in full text.",
+            *who_decided(member, Stage.TEXT),
+        ]
+    if flow.other_studies:
+        sentences.append(f"Other methods identified {_studies(flow.other_studies)}, included without being screened.")
+    total = f"The review includes {_studies(flow.total_studies)}, in {counted(flow.total_reports, 'report')}."
+    return [*sentences, total] if sentences else []
 
 
-def _who_decided(member: Member, stage: str, noun: str) -> list[str]:
-    ways, ruled = _ways(member.project, stage)
-    if not ways:
-        return []
-    sentences = [f"{listed(f'{counted(count, noun)} {_were(count)} {way}' for way, count in ways.most_common())}."]
-    if ruled:
-        sentences.append(f"A lead reviewer ruled on {counted(ruled, noun)}, having seen the votes.")
-    pairs = [
-        f"{percent(each.share)} between {each.one} and {each.other or 'the AI'} ({counted(each.records, noun)}"
-        + (")" if each.kappa is None else f", Cohen's κ {each.kappa:.2f})")
-        for each in agreements(member, stage)
-        if each.other or member.project.mode_of(stage) == Mode.AI
-    ]
-    return [*sentences, f"Agreement of first votes was {listed(pairs)}."] if pairs else sentences
-
-
-def _ways(project: Project, stage: str) -> tuple[Counter[str], int]:
-    """How many records were decided in each way, and how many a lead ruled on."""
-    made = project.decisions.not_undone().filter(stage=stage, record__upload__state=Upload.State.IMPORTED)
-    made = made.exclude(choice=Decision.Choice.UNRETRIEVED)
-    if stage == Stage.TEXT:
-        made = made.exclude(record__status__in=[Status.UNREAD, Status.EXCLUDE])
-    own = Q(imported=False, bulk=None)
-    rows = made.values(kept=KEPT).annotate(
-        blind=Count("reviewer", distinct=True, filter=own & Q(mode=Mode.DUAL, overrules=[])),
-        with_ai=Count("pk", filter=own & Q(mode=Mode.AI) & ~Q(ai_vote="")),
-        people=Count("reviewer", distinct=True, filter=own),
-        in_bulk=Count("bulk"),
-        rulings=Count("pk", filter=~Q(overrules=[])),
-    )
-    ways, ruled = Counter[str](), 0
-    for (*facts, rulings), count in Counter(
-        rows.values_list("blind", "with_ai", "people", "in_bulk", "rulings")
-    ).items():
-        ways[_way(*facts)] += count
-        ruled += count * bool(rulings)
-    return ways, ruled
-
-
-def _way(blind: int, with_ai: int, people: int, in_bulk: int) -> str:
-    if blind > 1:
-        return "read by two reviewers independently"
-    if with_ai:
-        return "read by one reviewer, with the AI as an independent second"
-    if people:
-        return "read by one reviewer" if people == 1 else "read by more than one reviewer, not independently"
-    return "decided in a bulk action" if in_bulk else "decided in another tool"
-
-
-def _were(count: int) -> str:
-    return "was" if count == 1 else "were"
+def _studies(count: int) -> str:
+    return f"{count:,} {'study' if count == 1 else 'studies'}"

@@ -1,4 +1,7 @@
-"""What a report is made of. The page and the Word file are both written from these."""
+"""What a report is made of. The page and the Word file are both written from these.
+
+A `folded` part is for reference: the page keeps it closed, and the Word file has it in an appendix.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ from matplotlib.figure import Figure
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    folded: ClassVar = False
     kind: ClassVar = "paragraph"
 
 
@@ -19,6 +23,7 @@ class Verbatim:
 
     caption: str
     text: str
+    folded: bool = False
     kind: ClassVar = "verbatim"
 
 
@@ -29,6 +34,7 @@ class Table:
     caption: str
     rows: Sequence[Sequence[str]]
     head: Sequence[str] = ()
+    folded: bool = False
     kind: ClassVar = "table"
 
 
@@ -37,7 +43,13 @@ class Picture:
     caption: str
     url: str  # Of the SVG. The PNG and the PDF differ only in their endings.
     draw: Callable[[], Figure]
+    size: tuple[float, float]  # In points, roughly: the room that the page keeps for it.
+    folded: ClassVar = False
     kind: ClassVar = "picture"
+
+    @property
+    def pixels(self) -> list[int]:
+        return [round(each * 96 / 72) for each in self.size]
 
     @property
     def downloads(self) -> dict[str, str]:

@@ -2,18 +2,17 @@
 
 from functools import partial
 
-from django.conf import settings
 from django.urls import reverse
-from django.utils.module_loading import import_string
 
 from screening.models import Member, Project, Record
 from screening.projects.progress import standing_finish
 from screening.reports import lists
 from screening.reports.counting import flow_of
-from screening.reports.diagram import flow_diagram
+from screening.reports.diagram import diagram_size, flow_diagram
 from screening.reports.disclosure import disclosure
 from screening.reports.evidence import recall_evidence, validation
 from screening.reports.flow import Flow
+from screening.reports.later import added_studies, later_sections
 from screening.reports.methods import methods
 from screening.reports.parts import Paragraph, Part, Picture, Section, Table, Verbatim
 from screening.reports.text import day
@@ -24,7 +23,9 @@ def report(member: Member) -> list[Section]:
     """Only leads get more than the flow, as the rest tells how people voted."""
     project = member.project
     if not Record.objects.imported(project).exists():
-        return _later(member) if member.is_lead else []
+        if not (member.is_lead and added_studies(project)):
+            return []
+        return [*later_sections(member), Section("Included studies", lists.included(project))]
     flow = flow_of(project)
     if not member.is_lead:
         return [_flow(project, flow)]
@@ -40,14 +41,10 @@ def report(member: Member) -> list[Section]:
         sections.append(Section("Validation of the AI", list(validation(project, fit))))
     return [
         *sections,
-        *_later(member),
+        *later_sections(member),
         Section("Included studies", lists.included(project)),
         Section("Excluded at full text", lists.excluded(project)),
     ]
-
-
-def _later(member: Member) -> list[Section]:
-    return [section for name in settings.LATER_REPORT_SECTIONS for section in import_string(name)(member)]
 
 
 def _draft(flow: Flow) -> list[Part]:
@@ -57,8 +54,9 @@ def _draft(flow: Flow) -> list[Part]:
 
 def _flow(project: Project, flow: Flow) -> Section:
     url = reverse("flow-diagram", args=[project.pk, "svg"])
-    picture = Picture("PRISMA 2020 flow diagram", url, partial(flow_diagram, flow))
-    return Section("Flow of records", [picture, Table("Its counts", [(name, f"{n:,}") for name, n in flow.rows()])])
+    picture = Picture("PRISMA 2020 flow diagram", url, partial(flow_diagram, flow), diagram_size(flow))
+    counts = Table("The flow diagram's counts", [(name, f"{n:,}") for name, n in flow.rows()], folded=True)
+    return Section("Flow of records", [picture, counts])
 
 
 def _criteria(project: Project) -> list[Part]:

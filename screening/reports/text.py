@@ -20,3 +20,7 @@ def listed(items: Iterable[str]) -> str:
 
 def day(moment: date) -> str:
     return f"{moment.day} {moment:%B %Y}"
+
+
+def were(count: int) -> str:
+    return "was" if count == 1 else "were"

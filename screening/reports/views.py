@@ -3,8 +3,9 @@ import io
 from django.db.models import Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 
+from screening.duplicates.judging import shown_pairs
 from screening.figures import figure_response
-from screening.models import Member, Upload
+from screening.models import Member, Pair, Upload
 from screening.projects.access import for_leads, for_members, page
 from screening.reports.counting import flow_of
 from screening.reports.diagram import flow_diagram
@@ -16,7 +17,8 @@ from screening.reports.word import word_file
 def show(request: HttpRequest, member: Member) -> HttpResponse:
     imported = member.project.uploads.filter(state=Upload.State.IMPORTED, earlier=False)
     unnamed = imported.filter(Q(source="") | Q(searched_on=None)).count()
-    return page(request, member, "reports/page.html", sections=report(member), unnamed=unnamed)
+    unsure = shown_pairs(member.project, Pair.State.UNSURE).count()
+    return page(request, member, "reports/page.html", sections=report(member), unnamed=unnamed, unsure=unsure)
 
 
 @for_leads

@@ -11,6 +11,8 @@ from extraction.models import Article, Detail, Entry, Outcome, Report
 from extraction.studies.listing import trials
 from screening.duplicates.judging import judge
 from screening.models import Record
+from screening.reports.counting import flow_of
+from screening.reports.report import report
 from screening.texts.studies import link, unlink
 from tests.extraction.desk import (
     add_outcome,
@@ -26,6 +28,7 @@ from tests.extraction.desk import (
     save_form,
 )
 from tests.screening.team import STUDIES, ris, work
+from tests.screening.test_flow import at_text
 
 
 def decide(lead, record, choice, **more):
@@ -195,3 +198,52 @@ def test_a_project_of_nothing_but_added_trials_has_a_report(lead):
     page = lead.text("report")
     assert "Invented 2020" in page
     assert "Records screened" not in page
+
+
+def marked_up(title, author=""):
+    byline = f'<contrib contrib-type="author"><name><surname>{author}</surname></name></contrib>' * bool(author)
+    return (
+        f"<article><front><article-meta><title-group><article-title>{title}</article-title></title-group>"
+        f"<contrib-group>{byline}</contrib-group><pub-date><year>2020</year></pub-date></article-meta></front>"
+        "<body><p>An invented trial.</p></body></article>"
+    ).encode()
+
+
+def test_an_added_trial_takes_the_best_name_that_its_file_gives(lead):
+    files = {
+        "PMC1234567": marked_up("Warm socks after surgery", "Berg"),
+        "socks": marked_up("Woollen hats in the recovery room", "Berg"),
+        "Lund 2019": marked_up("Blankets against the cold", "Berg"),
+        "1-s2.0-S0140673-main": marked_up("Mittens for newborn infants"),
+        "The scarf trial": marked_up("Scarves in intensive care"),
+    }
+    add_trials(lead, **files)
+    names = ["Berg 2020a", "Berg 2020b", "Lund 2019", "Mittens for newborn infants", "The scarf trial"]
+    assert [str(each) for each in trials(lead.project)] == names
+
+
+def test_the_report_counts_every_study_that_the_synthesis_has(lead, few):
+    screened = Record.objects.get(pk=few[0])
+    lead.decide(screened.pk, "include")
+    at_text(lead, screened.pk, "include")
+    add_trials(lead, again=marked_up(screened.title), aside=article("Aside"))
+    lead.post("change-trial", lead.project.reports.get(name="aside").pk)
+    titles = "Warm socks after surgery", "Warm Socks After Surgery.", "Ten years on from a trial of footwear"
+    lead.post("add-trials", name="Berg", files=[SimpleUploadedFile("a.xml", marked_up(each)) for each in titles])
+    work()
+    counts = dict(flow_of(lead.project).rows())
+    assert [counts[f"{kind} identified by other methods"] for kind in ("Studies", "Reports")] == [1, 2]
+    assert (counts["Studies included in review"], len(trials(lead.project))) == (2, 2)
+    assert counts["Reports of included studies"] == 3
+    page = lead.text("report")
+    assert "The review includes 2 studies, in 3 reports" in page and "Berg. Ten years on" in page
+
+
+def test_the_report_keeps_about_the_right_room_for_each_figure(lead, few):
+    add_trials(lead, **{name: article(name, events1=len(name)) for name in ("Oslo", "Bergen", "Quito")})
+    read(lead, add_outcome(lead))
+    lead.post("trial", trials(lead.project)[0].key, name="Bergen", **{f"item{lead.project.items.last().pk}": "low"})
+    pictures = [part for section in report(lead.member) for part in section.parts if part.kind == "picture"]
+    assert len(pictures) >= 4
+    for picture in pictures:
+        assert picture.size == pytest.approx(tuple(72 * picture.draw().get_size_inches()), rel=0.25), picture.caption

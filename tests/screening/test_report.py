@@ -36,11 +36,13 @@ def test_the_methods_tell_how_each_record_was_really_decided(lead, reviewer, few
     lead.settle(few[4], "exclude")
     Project.objects.update(mode=Mode.SINGLE)
     page = lead.text("report")
-    assert "3 records were read by two reviewers independently and 2 records were read by one reviewer." in page
+    assert "3 were read by two reviewers independently and 2 were read by one reviewer." in page
     assert "A lead reviewer ruled on 1 record" in page
-    assert "67% between Lead and Reviewer (3 records, Cohen&#x27;s κ 0.40)" in page
+    assert "with each other on 67% of 3 records (Cohen&#x27;s κ 0.40)" in page
     assert "DRAFT: a decision is still to come on 9 of the records" in page
     assert "No large language model was used in screening" in page
+    lead.decide(few[6], "exclude")
+    assert "3 were read by one reviewer" in lead.text("report")
 
 
 def test_a_finished_review_states_its_evidence_its_llm_and_its_excluded_reports(lead, records, endpoint):
