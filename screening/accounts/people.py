@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.contrib.auth import SESSION_KEY, logout
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -25,7 +25,7 @@ CHANGES = {
 
 @for_site_admins
 def people(request: HttpRequest) -> HttpResponse:
-    everyone = User.objects.annotate(project_count=Count("memberships")).order_by("-is_active", "name", "pk")
+    everyone = _accounts().annotate(project_count=Count("memberships")).order_by("-is_active", "name", "pk")
     return render(request, "accounts/people.html", {"people": everyone, "reset": request.session.pop("reset", None)})
 
 
@@ -46,7 +46,7 @@ def change(request: HttpRequest, user_id: int) -> HttpResponse:
     values, outcome = CHANGES[request.POST["change"]]
     # Locked, or two admins could each remove the other at once.
     admins = list(User.objects.filter(is_site_admin=True, is_active=True).order_by("pk").select_for_update())
-    person = get_object_or_404(User, pk=user_id)
+    person = get_object_or_404(_accounts(), pk=user_id)
     if admins == [person] and False in values.values():
         messages.error(request, "The site needs at least one admin. Give the role to someone else first.")
         return redirect("people")
@@ -60,6 +60,11 @@ def change(request: HttpRequest, user_id: int) -> HttpResponse:
         for consequence in _shut_out(person, admin):
             messages.warning(request, consequence)
     return redirect(onward)
+
+
+def _accounts() -> QuerySet[User]:
+    """An archive's stand-ins only give names to its votes, and no one may become one."""
+    return User.objects.exclude(is_active=False, email__startswith="stand-in-", email__endswith=".invalid")
 
 
 def _shut_out(person: User, admin: User) -> list[str]:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
@@ -25,7 +26,7 @@ class SignIn(LoginView):
 @transaction.atomic
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not constant_time_compare(request.path, links.setup_path() or ""):
-        return redirect("projects")
+        return _spent(request, "That link no longer works. It is only for making a site's first account.")
     form = AccountForm(request.POST or None, instance=User(is_site_admin=True))
     if form.is_valid():
         login(request, form.save())
@@ -36,6 +37,13 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 @login_not_required
 def enter(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     user = User.objects.filter(pk=user_id, is_active=True).first()
-    if links.EntryTokens().check_token(user, token):
-        login(request, user)
+    if not links.EntryTokens().check_token(user, token):
+        return _spent(request, "That link works once, and has been used. Start the demo again for a new one.")
+    login(request, user)
+    return redirect("projects")
+
+
+def _spent(request: HttpRequest, cause: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        messages.warning(request, cause)
     return redirect("projects")

@@ -1,9 +1,11 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.test import Client
 
 from screening.accounts import links
+from screening.archive import stand_ins
 from screening.models import User
 from tests.screening.accounts.steps import NEW, PASSWORD, admits, is_in, reset
 
@@ -63,3 +65,14 @@ def test_deactivating_one_of_two_reviewers_leaves_no_record_waiting_for_them(lea
     assert "one vote now settles" in change(site_admin, reviewer, "deactivate").text
     assert lead.records()[0].status == "include"
     assert lead.project.events.latest("pk").actor == site_admin.user
+
+
+def test_an_archives_stand_in_is_neither_listed_nor_reactivated(site_admin):
+    stand_ins.create(7, [SimpleNamespace(id=1, name="Grace")])
+    assert "Grace" not in site_admin.client.get("/people/").text
+    assert change(site_admin, SimpleNamespace(user=User.objects.get(name="Grace")), "reactivate").status_code == 404
+
+
+def test_a_spent_link_says_so(lead):
+    assert "has been used" in Client().get(f"/enter/{lead.user.pk}/spent/", follow=True).text
+    assert "no longer works" in Client().get("/setup/spent/", follow=True).text
