@@ -21,7 +21,7 @@ TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 def _curves(check: Check, download: bool) -> Figure:
     # On the page the threshold is a marker that follows the slider.
-    return figures.threshold_curves(check.expected_curves(), check.fit.threshold if download else None)
+    return figures.threshold_curves(check.expected_curves(), check.fit.threshold if download else None, expected=True)
 
 
 def _reliability(check: Check, download: bool) -> Figure:

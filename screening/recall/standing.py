@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.bound import recall
 from calibration.fit import Evidence, Fit
 from screening.ai.identity import current_run, staleness
 from screening.jobs.requests import unfinished
@@ -87,16 +86,10 @@ class Standing:
         return lower if lower and (lower >= TELLING_FROM or self.supported) else None
 
     @property
-    def recall(self) -> float | None:
-        """The best guess at recall so far."""
-        if self.fit and self.promised and self.fit.forecast.fitted:
-            return float(recall(self.fit.evidence.found, self.fit.forecast.missed[0]))
-        return self.evidence.recall if self.evidence else None
-
-    @property
     def includes_left(self) -> int | None:
+        """The best guess, by the same estimate as the evidence's recall."""
         evidence = self.evidence
-        return round(evidence.found / self.recall) - evidence.found if evidence and self.recall else None
+        return round(evidence.found / evidence.recall) - evidence.found if evidence and evidence.recall else None
 
     @property
     def can_finish(self) -> bool:

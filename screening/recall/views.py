@@ -43,7 +43,7 @@ def recall(request: HttpRequest, member: Member) -> HttpResponse:
         by_the_audit=estimated.audit_to_read,
         by_a_threshold=costs.ahead(fit, target, "threshold").to_read if check.has_threshold else None,
         measured=measured(target),
-        passing=None if now.awaits_threshold else costs.passing(fit),
+        passing=costs.passing(fit) if member.is_lead and not now.awaits_threshold else None,
         second_looks=len(second_looks(fit)) if now.can_finish else 0,
         lenders=lenders(member),
     )
