@@ -99,9 +99,6 @@ class Check:
     def calibrated(self) -> Confusion:
         return validation.confusion(self.fit.ai_includes, self.label)
 
-    def at(self, cut: float) -> Confusion:
-        return validation.confusion(self.fit.probability >= cut, self.label)
-
     @property
     def errors(self) -> list[tuple[str, float, float]]:
         scores = {"Raw score": self.fit.raw, "Calibrated": self.fit.probability}
