@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from calibration.costs import ahead, can_forecast
 from calibration.estimate import FEWEST
 from calibration.fit import Fit
 from screening.models import Member
 from screening.recall.borrowing import lenders
 from screening.recall.checking import Check
-from screening.recall.costs import ahead, can_forecast
 from screening.recall.finishing import half_screened
 from screening.recall.standing import Standing
 from screening.templatetags.figures import counted, duration

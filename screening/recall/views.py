@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
+from calibration import costs
 from calibration.figures import marker_position
 from calibration.fit import Fit
 from calibration.track_record import measured
@@ -11,7 +12,6 @@ from screening.models import Member
 from screening.projects.access import for_members, page
 from screening.projects.progress import pace
 from screening.queue.head import second_looks
-from screening.recall import costs
 from screening.recall.advice import next_step
 from screening.recall.borrowing import lenders
 from screening.recall.checking import Check
