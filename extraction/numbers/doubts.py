@@ -8,6 +8,7 @@ from extraction.numbers.candidates import ALIKE, RELEVANT, SUBGROUP, Candidate
 from extraction.numbers.comparing import conflict
 from extraction.numbers.interpreting import NO_SD, SIZE_ELSEWHERE, SMALL_GROUP, UNNAMED_SPREAD
 from extraction.numbers.lookalikes import is_lookalike
+from extraction.numbers.notation import is_read_in_part
 from extraction.numbers.reader import Reader
 from extraction.numbers.results import NAMES, Values, main_numbers
 from extraction.numbers.sightings import EITHER_ORDER, ONE_NAMED
@@ -29,7 +30,9 @@ SETTLED_BY = {
 FEWER = re.compile(r"\b[nN] ?= ?\d|missing|available (?:for|in|from)")
 MISSING = re.compile(r"\b(?:missing|available) (?:for|in|from) (?:only )?\d")
 CITES = re.compile(r"\b(?:earlier|previous|prior|other) (?:trial|stud|report)|\bet al\b|sample size", re.I)
-NO_DEVIATION = re.compile(r"(?i:mean) ?[(±] ?(?:range|CV|95)")
+MEAN_WITH = r"(?i:means?) ?(?:[(±]|\+/-) ?"
+NO_DEVIATION = re.compile(rf"{MEAN_WITH}(?:range|%? ?CV|CI|confidence|9\d|variance|MAD)")
+MULTIPLE = re.compile(rf"{MEAN_WITH}(?:1\.96|2|3) ?[×x*]? ?(?:S\.?[DE]|standard)")
 SURVIVAL = re.compile(r"Kaplan|\bKM\b")
 EPISODES = re.compile(r"episodes|number of (?:\w+ )?events|per [\d, ]*(?:person|patient|participant)", re.I)
 
@@ -41,6 +44,10 @@ def doubts_of(reader: Reader, chosen: Candidate, relevant: list[Candidate], seco
         if not (doubt in SETTLED_BY and SETTLED_BY[doubt] <= agreed) and not (doubt == NO_SD and has_sds):
             yield doubt
     yield from _of_whom(reader, chosen, bool(seconded))
+    if is_read_in_part(reader.document, chosen.pair):
+        yield "More is printed with these numbers than was read. Check their signs, digits and units."
+    if has_sds and any(map(MULTIPLE.search, chosen.pair.arms[0].around)):
+        yield "The spread may be a multiple of the SD or the SE."
     if unplaced := [NAMES[name] for name, value in chosen.values.items() if not value.places]:
         yield f"Not found with the result: {', '.join(unplaced)}."
     if disputed := [NAMES[name] for name in seconded if _is_disputed(chosen, name, seconded)]:

@@ -3,29 +3,34 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from screening.documents.document import Place
 from screening.documents.typography import RAISED
 
 # Character for character, so that places hold.
 PLAIN = str.maketrans(
-    dict.fromkeys("−–—‐‑‒", "-")
+    {chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)}  # Full-width forms.
+    | dict.fromkeys("−–—―‐‑‒˗﹣", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\n\t", " ")
     | dict.fromkeys(RAISED, "*")
-    | {"·": "."}
+    | dict.fromkeys("·∙⋅", ".")
 )
 
 SPELLED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 SPELLED += ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
 TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 WORDS = {word: n for n, word in enumerate(SPELLED)} | {word: 10 * n for n, word in enumerate(TENS, 2)} | {"none": 0}
-IN_WORDS = rf"\b(?:(?:{'|'.join(TENS)})[- ](?:{'|'.join(SPELLED[1:10])})|{'|'.join(WORDS)})\b"
+UNITS = "|".join(SPELLED[1:10])
+HUNDREDS = rf"(?:a|{UNITS})[- ]hundred"
+IN_WORDS = rf"\b(?:{HUNDREDS}[- ](?:and )?)?(?:{HUNDREDS}|(?:{'|'.join(TENS)})[- ](?:{UNITS})|{'|'.join(WORDS)})\b"
 
 THOUSANDS = r"[1-9]\d{0,2}(?:[, ]\d{3}){1,3}(?!\d)"
 WHOLE = rf"(?:{THOUSANDS}|\d{{1,12}})(?!\.?\d)"
 DIGITS = rf"(?:{THOUSANDS}(?:\.\d{{1,12}})?|\d{{1,12}}(?:\.\d{{1,12}})?|\.\d{{1,12}})(?!\d)"
 SIGNED = rf"(?:[-+] ?)?{DIGITS}"
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}(?!\d))")
+APOSTROPHE = re.compile(r"(?<=\d)['’](?=\d{3}(?!\d))")  # For thousands.
 
 FIRST = re.compile(
     rf"(?:(?<![\w%)\]])(?<![\d%)] )[-+] ?|(?<=vs)-|(?<![\w.^])(?<![^\W\d]-)){DIGITS}|{IN_WORDS}"
@@ -65,6 +70,7 @@ TAILS = [
         rf"{OPEN}% ?(?P<percent>{DIGITS})",
         rf"{OPEN}(?P<count>{WHOLE}) ?(?:/|of|out of) ?(?P<size>{WHOLE})",
         rf"{OPEN}(?P<count>{WHOLE}) (?:patient|participant|subject|case)s?{CLOSE}",
+        rf"(?<=\d,\d{{3}}){OPEN}(?P<bracketed>{DIGITS}){CLOSE}",  # 7,512 (2,104) is not from 2 to 104.
         rf"{OPEN}{INTERVAL}{UNIT}{CLOSE}",
         rf"{OPEN}(?P<bracketed>{DIGITS}){CLOSE}",
     )
@@ -125,15 +131,22 @@ class Printed:
         return "interval" if self.low else "bare"
 
 
+@lru_cache(maxsize=5_000)
 def plain(text: str) -> str:
     text = text.translate(PLAIN)
-    return text if re.search(r"\d\.\d", text) else DECIMAL_COMMA.sub(".", text)
+    if not re.search(r"\d\.\d", text):
+        # Beside 0,412, even 2,412 has three decimals.
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text) if re.search(r"\b0,\d{3}", text) else DECIMAL_COMMA.sub(".", text)
+    return APOSTROPHE.sub(",", text)
 
 
 def number(text: str, place: Place | None = None) -> Number:
     """`text` matches SIGNED or IN_WORDS."""
     if text[0].isalpha():
-        return Number(sum(WORDS.get(word, 0) for word in re.split("[- ]", text.casefold())), 0, place)
+        value = 0
+        for word in re.split("[- ]", text.casefold()):
+            value = 100 * (value or 1) if word == "hundred" else value + WORDS.get(word, 0)
+        return Number(value, 0, place)
     digits = re.sub("[, ]", "", text)
     return Number(float(digits) + 0.0, len(digits.partition(".")[2]), place)
 

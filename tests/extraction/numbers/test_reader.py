@@ -2,6 +2,7 @@ import pytest
 from scipy import stats
 
 from extraction.numbers.extracting import check, extract
+from extraction.numbers.printed import statistics
 from extraction.numbers.results import Question
 from screening.documents.reading import read_text
 from tests.extraction.numbers.layouts import ARMS, BINARY, CONTINUOUS, table
@@ -68,3 +69,21 @@ def test_an_sd_comes_from_the_level_that_its_interval_has(name, level):
         table(ARMS, f"Pain, mean | 2.4 ({name} {first}) | 3.6 ({name} {second})"),
     ):
         assert numbers(ask(document, "Pain")) == pytest.approx(PAIN, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "spread"),
+    [
+        ("0,412 ± 0,104", 0.412, 0.104),
+        ("2,412 ± 0,104", 2.412, 0.104),
+        ("2,412 (1,104)", 2412, 1104),
+        ("1'240 ± 1’100", 1240, 1100),
+        ("One hundred and twenty-five ± 3", 125, 3),
+        ("－2．4（1．1）", -2.4, 1.1),
+        ("﹣2∙4 ± 1⋅1", -2.4, 1.1),
+        ("a hundred ± 3", 100, 3),
+    ],
+)
+def test_a_number_is_read_whole(text, first, spread):
+    (printed,) = statistics(text)
+    assert (printed.first.value, (printed.spread or printed.bracketed).value) == (first, spread)

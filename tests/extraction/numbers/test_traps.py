@@ -32,6 +32,14 @@ NO_PAIN = {
     "with some missing": table(ARMS, ROW, note=f"{SD} Scores were missing for 7 patients."),
     "where only SEs are named": table(ARMS, ROW, text="Weight was 70 ± 2 kg (mean and SEM)."),
     "with a range": table(ARMS, ROW, note="Mean (range)."),
+    **{
+        f"with {spread}": table(ARMS, "Pain | 2.4 ± 1.1 | 3.6 ± 1.4", note=f"Means {spread}.")
+        for spread in ("± 90% CI", "+/- confidence interval", "± 2 SD", "± 1.96 SE", "(variance)", "(%CV)")
+    },
+    "other powers of ten": table(ARMS, "Pain | 2.4 ± 1.1 × 10⁶ | 3.6 ± 1.4 × 10⁵", note=SD),
+    "other units of time": table(ARMS, "Pain | 2.4 ± 1.1 h | 3.6 ± 1.4 days", note=SD),
+    "arrows for signs": table(ARMS, "Pain | ↓2.4 ± 1.1 | ↑3.6 ± 1.4", note=SD),
+    "two measures in a cell": table(ARMS, "Pain | 2.4 ± 1.1/40 ± 9 | 3.6 ± 1.4/38 ± 8", note=SD),
     "transformed": table(ARMS, ROW, note="Log-transformed mean (SD)."),
     "a combination": table("| Socks + hat (n=40) | Usual care (n=38)", ROW, note=SD),
     "healthy controls": table("| Socks (n=40) | Healthy controls (n=38)", ROW, note=SD),
@@ -43,6 +51,7 @@ NO_PAIN = {
     ),
 }
 NO_SHIVERING = {
+    **{f"then {rest}": table(ARMS, f"Shivering | 6{rest} | 15{rest}") for rest in (":45", "h30", ". 4", " in 90")},
     "a history": table(ARMS, f"History of shivering | {COUNTS}"),
     "a cause of withdrawal": table(ARMS, f"Withdrew because of shivering | {COUNTS}"),
     "one of two": table(ARMS, f"Shivering and nausea | {COUNTS}"),
