@@ -34,11 +34,24 @@ function wrapNumbers() {
   }
 }
 
+// A table's heads stay in sight, as they say whose numbers these are.
+function pinHeads() {
+  for (const table of paper().querySelectorAll("table")) {
+    const rows = [...table.rows];
+    const count = rows.findIndex((row) => row.querySelector("td:not(:empty)"));
+    const heads = rows.slice(0, Math.max(count, 0));
+    if (!heads.length || heads.some((row, at) => [...row.cells].some((cell) => at + cell.rowSpan > count))) continue;
+    table.createTHead().append(...heads);
+    table.tHead.classList.toggle("pinned", table.tHead.offsetHeight < table.closest(".pane").offsetHeight / 2.5);
+  }
+}
+
 // Only the document's own pane scrolls, so the form stays where it is.
 function reveal(number) {
   for (const box of [number.closest(".wide"), number.closest(".pane")].filter(Boolean)) {
     const [inner, outer] = [number.getBoundingClientRect(), box.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+    const covered = number.closest("table")?.querySelector(".pinned")?.offsetHeight ?? 0;
+    if (inner.top < outer.top + covered || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
     if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
   }
 }
@@ -151,9 +164,11 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:afterSettle", () => {
   form.elements.document.value = paper().dataset.document;
   wrapNumbers();
+  pinHeads();
   highlight(sourceOf(marked));
 });
 
 wrapNumbers();
+pinHeads();
 mark(marked);
 highlight(...fields.map(sourceOf));

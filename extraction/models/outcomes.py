@@ -9,7 +9,7 @@ from screening.models import Project
 
 
 class Protocol(models.Model):
-    """How a project extracts. The row is made, with the usual items, when a lead first sets anything up."""
+    """How a project extracts. The row is made, with the usual items, when it is first needed."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     double = models.BooleanField(default=False)

@@ -31,7 +31,7 @@ class OutcomeForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = [*WORDING, "type", "better"]
         labels = {"name": "Outcome", "time_point": "Time point (optional)"}
         help_texts = {
-            "intervention": "Name the arms as the trials do: the table reader goes by these words.",
+            "intervention": "Name the arms as the trials do: the search for their numbers goes by these words.",
             "time_point": "Such as “day 28”. With none, the last one is taken.",
         }
 

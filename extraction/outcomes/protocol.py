@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from extraction.meta.traffic_light import OVERALL
 from extraction.models import Item, Protocol
-from screening.models import Member, Project
+from screening.models import Member, Mode, Project
 from screening.projects.changes import log
 
 USUAL_CHARACTERISTICS = {
@@ -28,8 +28,8 @@ USUAL_DOMAINS = (
 
 @transaction.atomic
 def protocol_of(project: Project) -> Protocol:
-    """Makes it if there is none yet."""
-    protocol, new = Protocol.objects.get_or_create(project=project)
+    """Makes it if there is none yet. A team that reads full texts in pairs starts by extracting in pairs."""
+    protocol, new = Protocol.objects.get_or_create(project=project, defaults={"double": project.text_mode == Mode.DUAL})
     if new:
         for label, options in USUAL_CHARACTERISTICS.items():
             project.items.create(kind=Item.Kind.CHARACTERISTIC, label=label, options=options)

@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -12,7 +13,8 @@ from extraction.outcomes.forms import OutcomeForm, item_forms
 from extraction.outcomes.protocol import is_double, protocol_of, set_double
 from extraction.results.standing import results
 from extraction.runs.plans import progress, read
-from extraction.studies.listing import set_aside, trials
+from extraction.studies import details
+from extraction.studies.listing import Trial, set_aside, trials
 from screening.documents.limits import MAX_BYTES
 from screening.models import Member
 from screening.projects.access import for_leads, for_members, page
@@ -33,17 +35,14 @@ def by_comparison(member: Member) -> list[Outcome]:
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project, working = member.project, progress(member.project)
     studies = trials(project)
-    rows = [
-        {"outcome": each, "states": Counter(result.state for result in found), "settled": sum(r.settled for r in found)}
-        for each in by_comparison(member)
-        for found in [results(each, studies)]
-    ]
+    unjudged = {each.key for each in details.unjudged(project, studies)}
     return page(
         request,
         member,
         "extraction/overview.html",
-        rows=rows,
-        studies=studies,
+        rows=[_row(member, each, studies) for each in by_comparison(member)],
+        studies=[(each, each.key in unjudged) for each in studies],
+        double=is_double(project),
         aside=set_aside(project, studies),
         hidden=project.outcomes.filter(hidden=True),
         max_files=settings.DATA_UPLOAD_MAX_NUMBER_FILES,
@@ -52,20 +51,23 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
+def _row(member: Member, outcome: Outcome, studies: list[Trial]) -> dict[str, Any]:
+    """How far an outcome has come, and what it needs of this member next."""
+    found = results(outcome, studies)
+    return {
+        "outcome": outcome,
+        "results": found,
+        "states": Counter(each.state for each in found),
+        "settled": sum(each.settled for each in found),
+        "first": next((each for each in found if each.needs(member)), None),
+        "unread": any(each.unread and not each.settled for each in found),
+    }
+
+
 @for_members
 def outcome(request: HttpRequest, member: Member, outcome_id: int) -> HttpResponse:
     chosen, working = shown_outcome(member, outcome_id), progress(member.project)
-    found = results(chosen, trials(member.project))
-    return page(
-        request,
-        member,
-        "extraction/outcome.html",
-        outcome=chosen,
-        results=found,
-        first=next((each for each in found if each.needs(member)), None),
-        unread=any(each.unread for each in found),
-        **working,
-    )
+    return page(request, member, "extraction/outcome.html", **_row(member, chosen, trials(member.project)), **working)
 
 
 @for_leads
@@ -113,5 +115,6 @@ def protocol(request: HttpRequest, member: Member) -> HttpResponse:
             if any(each.has_changed() for each in sets.values()):
                 log(member, "Changed the form for studies' characteristics and risk of bias.")
         messages.success(request, "Saved.")
-        return redirect("protocol", project.pk)
+        added = any(each.new_objects for each in sets.values())  # They may want more blank rows.
+        return redirect("protocol" if added else "extract", project.pk)
     return page(request, member, "extraction/protocol.html", sets=sets, double=is_double(project))

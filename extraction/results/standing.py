@@ -71,12 +71,12 @@ class Result:
         if self.settled:
             return self.standing[-1].note
         if self.standing:
-            return "The entries differ." if self.state == "conflict" else "One person has extracted it."
+            return "People's entries differ." if self.state == "conflict" else "One person has extracted it."
         if self.entries:
             return "The outcome has changed since its numbers were entered."
         if self.proposals:
             return "Its documents give different numbers. " * self._documents_differ + self.proposals[0].reason
-        return "" if self.trial.sources else "It has no document to read."
+        return "" if self.trial.sources or self.trial.being_read else "It has no document to read."
 
     @property
     def unread(self) -> list[Source]:

@@ -11,7 +11,7 @@ PLAIN = re.compile(r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{1,12})?|\.[0-9]{1,12})")
 GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,3}(?:\.[0-9]{1,12})?")
 EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")  # Thousands, or three decimals.
 SE = re.compile(r"SEM?[ :=]*(.+)", re.I)
-CI = re.compile(r"(?:(9[059]) ?% ?)?CI[ :=]*(.+?) to (.+)", re.I)
+CI = re.compile(r"(?:([5-9][0-9](?:\.[0-9]{1,3})?) ?% ?)?CI[ :=]*(.+?) to (.+)", re.I)
 
 
 def value_of(text: str, part: str, size: float | None) -> Value:
@@ -22,7 +22,7 @@ def value_of(text: str, part: str, size: float | None) -> Value:
     if part == "sd" and (found := SE.fullmatch(text)):
         return arithmetic.sd_from_se(_number(found[1]), _size(size))
     if part == "sd" and (found := CI.fullmatch(text)):
-        return arithmetic.sd_from_ci(_number(found[2]), _number(found[3]), _size(size), int(found[1] or 95))
+        return arithmetic.sd_from_ci(_number(found[2]), _number(found[3]), _size(size), float(found[1] or 95))
     count = part in ("events", "n")
     number = _number(text, count)
     if count and not number.is_count:

@@ -15,6 +15,7 @@ from screening.models import Member, Project
 from screening.projects.changes import log
 
 JUDGEMENTS: dict[str, str] = {key: LIGHTS[key][0] for key in sorted(LIGHTS, key=bool)}
+JUDGED = {label for key, label in JUDGEMENTS.items() if key}
 
 
 def domains(project: Project) -> list[Item]:
@@ -50,6 +51,12 @@ def answered(trials: Sequence[Trial], columns: Iterable[Item]) -> list[Item]:
     """Those that some study has an answer to."""
     used = {pk for found in details(trials).values() for pk, detail in found.items() if detail.value}
     return [each for each in columns if each.pk in used]
+
+
+def unjudged(project: Project, trials: Sequence[Trial]) -> list[Trial]:
+    """Those whose risk of bias is not judged in every domain."""
+    columns = domains(project)
+    return [trial for trial, cells in table(trials, columns) if not (columns and set(cells) <= JUDGED)]
 
 
 def judgements(trials: Sequence[Trial], columns: Sequence[Item]) -> list[tuple[str, list[Judgement]]]:

@@ -74,6 +74,10 @@ class Trial:
         return [each for each in self.reports if not each.record_id][0 if self.records else 1 :]
 
     @property
+    def being_read(self) -> bool:
+        return any(each.characters is None and not each.cause for each in self.articles)
+
+    @property
     def publications(self) -> list[Article]:
         """Its added articles, each once though it be here as both PDF and XML."""
         found: list[Article] = []

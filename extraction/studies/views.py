@@ -6,6 +6,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from extraction.outcomes.protocol import protocol_of
 from extraction.studies import articles, details
 from extraction.studies.listing import Trial, trials
 from extraction.studies.paper import paper
@@ -20,8 +21,8 @@ class AddForm(forms.Form):
     text = forms.CharField(required=False, strip=False)
 
 
-def _trial(member: Member, key: str) -> Trial:
-    if found := next((each for each in trials(member.project) if key in each.keys), None):
+def _trial(studies: list[Trial], key: str) -> Trial:
+    if found := next((each for each in studies if key in each.keys), None):
         return found
     raise Http404
 
@@ -59,12 +60,20 @@ def change_trial(request: HttpRequest, member: Member, report_id: int) -> HttpRe
 
 @for_members
 def study(request: HttpRequest, member: Member, key: str) -> HttpResponse:
-    trial = _trial(member, key)
+    project = member.project
+    if not project.archived:
+        protocol_of(project)
+    studies = trials(project)
+    trial = _trial(studies, key)
+    at = studies.index(trial)
+    following = next(iter(details.unjudged(project, studies[at + 1 :] + studies[:at])), None)
     form = details.DetailsForm(request.POST or None, trial)
     if form.is_valid():
         form.save(member)
-        messages.success(request, "Saved.")
-        return redirect("trial", member.project_id, key)
+        messages.success(request, f"Saved for {form.cleaned_data['name']}.")
+        if "onward" not in request.POST:
+            return redirect("trial", project.pk, key)
+        return redirect("trial", project.pk, following.key) if following else redirect("synthesis", project.pk)
     return page(
         request,
         member,
@@ -75,7 +84,8 @@ def study(request: HttpRequest, member: Member, key: str) -> HttpResponse:
             (each.created_at, each.author, f"{each.item}: {details.in_words(each) or '(blank)'}", each.note)
             for each in details.history([trial])[::-1]
         ],
-        busy=any(each.characters is None and not each.cause for each in trial.articles),
+        following=following,
+        busy=trial.being_read,
         **paper(trial, [request.GET.get("document", "")]),
     )
 
@@ -83,7 +93,7 @@ def study(request: HttpRequest, member: Member, key: str) -> HttpResponse:
 @require_POST
 @for_members
 def add_articles(request: HttpRequest, member: Member, key: str) -> HttpResponse:
-    trial, files = _trial(member, key), _documents(request)
+    trial, files = _trial(trials(member.project), key), _documents(request)
     if not files:
         messages.error(request, "Choose a file, or paste some text.")
     for file in files:

@@ -11,6 +11,7 @@ from django.db.models import Count, Max, Min
 from django.urls import reverse
 
 from extraction.meta import choices, wording
+from extraction.meta.egger import FEWEST_TO_TEST
 from extraction.meta.traffic_light import CELL, ROW
 from extraction.models import Item, Proposal
 from extraction.outcomes.protocol import items
@@ -22,7 +23,7 @@ from extraction.synthesis.analysing import Synthesis
 from extraction.synthesis.downloads import bias_plot
 from extraction.synthesis.tables import omissions, studies_table
 from screening.models import Member, Project
-from screening.reports.lettering import LINE, MOST_ROWS, NAME_WIDTH, width
+from screening.reports.lettering import LINE, MOST_ROWS, NAME_WIDTH, shortened, width
 from screening.reports.lists import citation
 from screening.reports.parts import Paragraph, Part, Picture, Section, Table, Verbatim
 from screening.reports.text import listed, were
@@ -104,7 +105,7 @@ def _details(project: Project, studies: list[Trial]) -> Iterator[Part]:
         yield _by_study("Characteristics of the studies", studies, characteristics)
     if drawn:
         url = reverse("bias-figure", args=[project.pk, "svg"])
-        names = min(max(width(str(each)) for each in studies), NAME_WIDTH)
+        names = max(width(shortened(str(each), NAME_WIDTH)) for each in studies)
         size = 34 + max(names + CELL * len(domains), 226), 55 + ROW * len(studies) + 10 * len(domains)
         yield Picture("Risk of bias, by study and domain", url, partial(bias_plot, project), size)
     if details.answered(studies, domains):
@@ -135,6 +136,7 @@ def _analysis(synthesis: Synthesis) -> Iterator[Part]:
     if analysis.leave_one_out:
         yield omissions(analysis)
     if analysis.pooled and analysis.study_count > 2:
-        yield Picture(f"Funnel plot of {outcome}", url("funnel"), synthesis.funnel, (375, 315))
+        few = analysis.study_count < FEWEST_TO_TEST
+        yield Picture(f"Funnel plot of {outcome}", url("funnel"), synthesis.funnel, (375, 315), folded=few)
     if analysis.left_out:
         yield Table("Left out", [[each.study.name, each.cause] for each in analysis.left_out], ["Study", "Cause"])

@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from extraction.meta import choices, wording
+from extraction.meta.egger import FEWEST_TO_TEST
 from extraction.models import Item, Outcome
 from extraction.outcomes.protocol import items
 from extraction.outcomes.views import by_comparison, shown_outcome
@@ -94,6 +95,7 @@ def analysis(request: HttpRequest, member: Member, outcome_id: int) -> HttpRespo
         headline=wording.headline(found),
         statistics=described(found),
         asymmetry=wording.asymmetry(found),
+        funnel_tells=found.study_count >= FEWEST_TO_TEST,
         table=studies_table(synthesis),
         omissions=omissions(found),
         drawable=0 < len(found.rows) <= MOST_ROWS,

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import partial
 
 from llm import panel, panel_prompts, prompt
+from llm.criteria import split_criteria
 from llm.errors import Unscorable
-from llm.findings import split_criteria
 from llm.panel_prompts import ROLES
 from screening.ai.dispatch import Task, Unfinished
 from screening.ai.identity import digest

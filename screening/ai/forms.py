@@ -4,8 +4,10 @@ from urllib.parse import urlsplit
 
 from django import forms
 
+from llm.environment import OPENAI_URL
 from llm.panel_prompts import ROLES
 from screening.ai import keys
+from screening.ai.consent import working_endpoints
 from screening.ai.identity import SCREENER, current_run
 from screening.ai.plans import Plan
 from screening.models import Endpoint, Project, Run
@@ -29,8 +31,8 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
         labels = {
             "base_url": "Address",
             "concurrency": "Requests at once",
-            "input_price": "Price of a million input tokens",
-            "output_price": "Price of a million output tokens",
+            "input_price": "Price of a million input tokens, in US dollars",
+            "output_price": "Price of a million output tokens, in US dollars",
         }
         widgets = {
             "name": forms.TextInput({"autocomplete": "off"}),
@@ -38,11 +40,11 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         help_texts = {
             "name": "What leads see when they choose where to send their records.",
-            "base_url": f"Such as {keys.OPENAI_URL}, https://NAME.openai.azure.com/openai/v1 "
+            "base_url": f"Such as {OPENAI_URL}, https://NAME.openai.azure.com/openai/v1 "
             "or, for Ollama, http://127.0.0.1:11434/v1.",
             "model": "On Azure, the deployment. Leave it blank if the server has only one.",
             "concurrency": "The most, for all projects together. Runs go slower while the server asks them to.",
-            "input_price": "With both prices, leads see costs and can cap them. Use one currency for every endpoint.",
+            "input_price": "With both prices, leads see costs and can cap them.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -77,14 +79,16 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class EndpointChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
     def __init__(self, **options: Any) -> None:
-        super().__init__(Endpoint.objects.filter(dialect__isnull=False).order_by("pk"), **options)
+        super().__init__(working_endpoints(), **options)
 
     def label_from_instance(self, obj: Endpoint) -> str:
         return f"{obj} ({obj.model})"
 
 
 class CapForm(forms.Form):
-    cap = forms.FloatField(min_value=0, required=False, label="Spend at most", help_text="Blank for no cap.")
+    cap = forms.FloatField(
+        min_value=0, required=False, label="Spend at most, in US dollars", help_text="Blank for no cap."
+    )
 
 
 class PlanForm(CapForm):
@@ -128,7 +132,7 @@ class PlanForm(CapForm):
 
 def first_plan(project: Project, **choices: object) -> PlanForm | None:
     """The form as the page opens: the latest run's choices, or the defaults. None without a tested endpoint."""
-    tested = list(EndpointChoice().queryset.values_list("pk", flat=True))  # type: ignore[union-attr]
+    tested = list(working_endpoints().values_list("pk", flat=True))
     if not tested:
         return None
     data: dict[str, object] = {SCREENER: tested[0], "mode": Run.Mode.ESCALATION}

@@ -1,16 +1,14 @@
 """API keys, encrypted under the site's secret key, and endpoints that the environment supplies."""
 
-import os
 from base64 import urlsafe_b64encode
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
+from llm import environment
 from llm.errors import Halted
 from screening.models import Endpoint
-
-OPENAI_URL = "https://api.openai.com/v1"
 
 
 def _cipher() -> Fernet:
@@ -23,24 +21,20 @@ def seal(key: str) -> str:
 
 def key_of(endpoint: Endpoint) -> str:
     if endpoint.from_environment:
-        if endpoint.base_url != _environment_url():  # The key there now belongs to another server.
+        if endpoint.base_url != environment.base_url():  # The key there now belongs to another server.
             raise Halted("The environment no longer names this endpoint. A site admin must test it again.")
-        return os.environ.get("OPENAI_API_KEY", "")
+        return environment.api_key()
     try:
         return _cipher().decrypt(endpoint.sealed_key).decode() if endpoint.sealed_key else ""
     except InvalidToken:
         raise Halted("The site's secret key has changed, so a site admin must enter the API key again.") from None
 
 
-def _environment_url() -> str:
-    return os.environ.get("OPENAI_BASE_URL", "").strip() or (OPENAI_URL if os.environ.get("OPENAI_API_KEY") else "")
-
-
 @transaction.atomic
 def mirror_environment() -> None:
     """Keep one endpoint in step with OPENAI_BASE_URL and OPENAI_API_KEY."""
-    url = _environment_url()
+    url = environment.base_url()
     Endpoint.objects.filter(from_environment=True).exclude(base_url=url).delete()
     if url:
-        defaults = {"name": "From the environment", "model": os.environ.get("OPENAI_MODEL", "")}
+        defaults = {"name": "From the environment", "model": environment.model()}
         Endpoint.objects.get_or_create(from_environment=True, base_url=url, defaults=defaults)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from llm import prompt
 from screening.ai import runs
 from screening.ai.forms import CapForm, PlanForm, first_plan
-from screening.ai.identity import current_run, staleness
+from screening.ai.identity import agent, current_run, staleness
 from screening.ai.plans import CAP_REACHED
 from screening.jobs.requests import unfinished
 from screening.models import Deliberation, Endpoint, Job, Member, Project, Record, Run, StoredFit
@@ -49,10 +49,12 @@ def run_context(member: Member, **choices: object) -> dict[str, Any]:
     run = current_run(project)
     busy = any(job.active for job in jobs)
     context: dict[str, Any] = {"run": run, "llm_jobs": jobs, "busy": busy, "fit": latest_fit(project)}
-    if member.is_lead and not (run and run.state in (State.RUNNING, State.PAUSED)):
+    context |= _figures(project, run) if run else {}
+    going = run and (run.state == State.RUNNING or (run.state == State.PAUSED and not context["overtaken"]))
+    if member.is_lead and not going:
         has_records = Record.objects.of(project).exists()
         context |= {"may_start": True, "has_records": has_records, "form": first_plan(project, **choices)}
-    return context | (_figures(project, run) if run else {})
+    return context
 
 
 def _figures(project: Project, run: Run) -> dict[str, Any]:
@@ -63,9 +65,13 @@ def _figures(project: Project, run: Run) -> dict[str, Any]:
         for row in replies.exclude(cause="").values_list("cause").annotate(Count("pk")).order_by("-pk__count")
     ]
     endpoints = Endpoint.objects.filter(pk__in=[agent["endpoint"] for agent in run.agents.values()])
-    capped = run.cause == CAP_REACHED
+    capped, stale, agents = run.cause == CAP_REACHED, staleness(project, run), [*map(agent, endpoints)]
+    later = Record.objects.of(project).exclude(upload__in=run.uploads)
     return {
-        "stale": staleness(project, run),
+        "stale": stale,
+        # It could not be resumed, as it is no longer what the lead agreed to.
+        "overtaken": bool(stale) or any(each not in agents for each in run.agents.values()),
+        "unsent": later.count() if run.state == State.DONE and not (run.pilot_only or stale) else 0,
         "totals": run.answers.aggregate(scored=Count("probability"), cached=Count("pk", filter=Q(cached=True))),
         "deliberated": deliberations.filter(cause="").count(),
         "failed": sum(count for _, count in failures),

@@ -13,7 +13,7 @@ class Endpoint(models.Model):
     sealed_key = models.TextField(blank=True)
     from_environment = models.BooleanField(default=False)  # Its key stays in the environment.
     concurrency = models.IntegerField(default=4, validators=[MinValueValidator(1), MaxValueValidator(256)])
-    # Per million tokens, in whatever currency the site pays in.
+    # Per million tokens, in US dollars.
     input_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     output_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     dialect = models.JSONField(null=True)  # What the last test found that it accepts; None until one passes.

@@ -44,7 +44,7 @@ class Picture:
     url: str  # Of the SVG. The PNG and the PDF differ only in their endings.
     draw: Callable[[], Figure]
     size: tuple[float, float]  # In points, roughly: the room that the page keeps for it.
-    folded: ClassVar = False
+    folded: bool = False
     kind: ClassVar = "picture"
 
     @property

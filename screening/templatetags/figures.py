@@ -36,7 +36,15 @@ def duration(seconds: float) -> str:
 
 @register.filter
 def money(amount: float) -> str:
-    return f"{amount:,.2f}" if amount >= 0.1 or not amount else f"{amount:.2g}" if amount >= 0.001 else "<0.001"
+    if 0 < amount < 0.001:
+        return "<$0.001"
+    return f"${amount:.2g}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+@register.filter
+def roughly(count: int) -> int:
+    """A guess, to two figures."""
+    return int(float(f"{count:.2g}"))
 
 
 @register.filter

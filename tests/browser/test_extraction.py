@@ -30,8 +30,7 @@ def test_trials_go_from_files_to_a_confirmed_forest_plot(site, open_page):
     for label, text in (("Intervention", "Warm socks"), ("Comparator", "Usual care"), ("Outcome", "Shivering")):
         page.get_by_label(label, exact=True).fill(text)
     press(page, "Save")
-    go(page, "Extract")
-    press(page, "Extract and plot")
+    press(page, "See the plot")
     expect(page.get_by_role("heading", name="Risk ratio 0.50")).to_be_visible()
     expect(page.get_by_text("Draft.")).to_be_visible()
     press(page, "Check the numbers")

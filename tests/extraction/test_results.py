@@ -163,7 +163,7 @@ def test_a_lead_is_one_of_the_two_and_agreement_settles(lead, reviewer, outcome,
     assert result(outcome).state == "pending"
     enter(reviewer, outcome)
     assert result(outcome).state == "confirmed"
-    assert "1 after two extractions blind to each other" in lead.text("report")
+    assert "1 was extracted by two people, blind to each other" in lead.text("report")
 
 
 def test_a_change_of_meaning_keeps_the_numbers_but_asks_for_them_again(lead, outcome):

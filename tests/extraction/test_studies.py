@@ -247,3 +247,24 @@ def test_the_report_keeps_about_the_right_room_for_each_figure(lead, few):
     assert len(pictures) >= 4
     for picture in pictures:
         assert picture.size == pytest.approx(tuple(72 * picture.draw().get_size_inches()), rel=0.25), picture.caption
+
+
+def test_the_risk_of_bias_is_judged_study_after_study_even_before_there_is_an_outcome(lead, few):
+    for record in few[:2]:
+        lead.decide(record, "include")
+        at_text(lead, record, "include")
+    first, second = trials(lead.project)
+    assert "Randomisation process" in lead.text("trial", first.key)
+    low = {f"item{each.pk}": "low" for each in lead.project.items.filter(kind="domain")}
+    assert f"<h1>{second}</h1>" in lead.post("trial", first.key, name=str(first), onward="", **low).text
+    assert lead.text("extract").count("Judge the risk of bias") == 1
+    assert "<h1>Synthesis</h1>" in lead.post("trial", second.key, name=str(second), onward="", **low).text
+
+
+def test_a_team_that_reads_in_pairs_extracts_in_pairs(lead, reviewer):
+    lead.post("choose-modes", abstract="single", text="dual")
+    add_trials(lead, Oslo=article("Oslo"))
+    read(lead, outcome := add_outcome(lead))
+    enter(lead, outcome)
+    assert result(outcome).state == "pending"
+    assert ["Check the next" in each.text("extract") for each in (lead, reviewer)] == [False, True]

@@ -252,3 +252,14 @@ def test_a_run_works_against_llama_server(lead, site_admin, llama_server):
     assert (Run.objects.get().state, Answer.objects.count()) == ("done", 10)
     assert len(set(scores[(scores > 0) & (scores < 1)])) > 7
     assert not Job.objects.exclude(error="")
+
+
+def test_the_page_offers_a_new_run_for_new_records_and_for_a_run_that_cannot_resume(lead, few, endpoint):
+    lead.start_run(endpoint)
+    assert "came in after this run" not in lead.text("ai")
+    lead.upload(("update.csv", b"Title,Abstract\nAn invented newcomer,It is new.\n"))
+    assert "1 record came in after this run" in lead.text("ai")
+    Run.objects.update(state=Run.State.PAUSED)
+    assert "Resume" in (page := lead.text("ai")) and "Start run" not in page
+    Endpoint.objects.update(model="another")
+    assert "Resume" not in (page := lead.text("ai")) and "Start run" in page
