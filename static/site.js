@@ -28,9 +28,15 @@ if (refused) {
   refused.focus();
 }
 
+// The site would refuse these.
+if (document.querySelector(".locked")) {
+  for (const control of document.querySelectorAll("main form[method=post]:not([data-even-if-locked]) :is(button, textarea, [type=file])")) control.disabled = true;
+}
+
 // On a phone the tabs scroll sideways.
-const tab = document.querySelector(".tabs [aria-current]");
-tab?.closest(".tabs").scrollTo(tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2, 0);
+const centre = (tab) => tab?.closest(".tabs").scrollTo(tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2, 0);
+centre(document.querySelector(".tabs [aria-current]"));
+document.addEventListener("focusin", ({ target }) => target.matches(".tabs a:focus-visible") && centre(target));
 
 // An upload or an endpoint's test can take a while. The button shows it, and a double click sends nothing twice.
 const DOUBLE_CLICK_MS = 1500;

@@ -13,7 +13,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     def wanted(item):
         uses = {*item.fixturenames, *(marker.name for marker in item.iter_markers())}
-        return uses & {"db", "transactional_db", "django_db"} and "llama_server" not in uses
+        return uses & {"db", "transactional_db", "django_db"} and not uses & {"llama_server", "browser"}
 
     if config.getoption("--database-only"):
         items[:] = filter(wanted, items)

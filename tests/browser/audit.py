@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
 
+AXE = Axe().axe_script
 PHONE = {"width": 360, "height": 740}
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 COLOURS = ["color-contrast", "link-in-text-block"]
@@ -17,6 +18,10 @@ RUN = """async (runOnly) => (await axe.run({runOnly, resultTypes: ["violations"]
     .flatMap(({id, nodes}) => nodes.slice(0, 3).map(({html}) => `${id}: ${html.slice(0, 200)}`))"""
 # The rows of a long list are alike, and axe takes its time over each.
 SHORTEN = """() => document.querySelectorAll("tbody > tr:nth-child(n + 13)").forEach((row) => row.remove())"""
+OVERHANG = """() => document.documentElement.scrollWidth <= innerWidth ? [] : [`wider than ${innerWidth} px: ` +
+    [...document.querySelectorAll("body *:not(.tabs, .tabs *, .wide, .wide *)")]
+        .findLast((each) => each.getBoundingClientRect().left + each.scrollWidth > innerWidth + 1)
+        ?.outerHTML.slice(0, 200)]"""
 FILE = re.compile(r"\.\w+$|/(files|documents)/\d+/$")
 
 
@@ -24,26 +29,34 @@ def faults(page):
     """In light colours on a desktop, and then what could differ in dark ones on a phone."""
     desktop = page.viewport_size
     page.evaluate(SHORTEN)
-    page.evaluate(Axe().axe_script)
+    page.evaluate(AXE)
     page.evaluate("(rule) => axe.configure({rules: [rule]})", LINK_SIZE)
     found = page.evaluate(RUN, WCAG)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
     found += [f"dark phone, {fault}" for fault in page.evaluate(RUN, COLOURS + LAYOUT)]
-    if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
-        found.append("wider than a phone")
+    found += page.evaluate(OVERHANG)
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(desktop)
     return found
 
 
-def walk(page, *starts):
+def too_wide(page):
+    desktop = page.viewport_size
+    found = page.evaluate(OVERHANG)
+    page.set_viewport_size(PHONE)
+    found += page.evaluate(OVERHANG)
+    page.set_viewport_size(desktop)
+    return found
+
+
+def walk(page, *starts, within="/"):
     """Follows links, and yields the name of each URL pattern with the page on it."""
     waiting, seen = list(starts), set()
     while waiting:
         url = waiting.pop(0)
         name = resolve(urlsplit(url).path).url_name
-        if name in seen:
+        if name in seen or not urlsplit(url).path.startswith(within):
             continue
         seen.add(name)
         assert page.goto(url).ok, url

@@ -33,7 +33,12 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser):
+def errors_meant():
+    return False
+
+
+@pytest.fixture
+def open_page(browser, errors_meant):
     """Opens a page for one more person. A script error, or any complaint in the console, fails the test."""
     faults, contexts = [], []
 
@@ -42,7 +47,7 @@ def open_page(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: complains(line) and faults.append(f"{page.url}: {line.text}"))
-        page.on("response", lambda response: is_broken(response) and faults.append(response))
+        page.on("response", lambda response: is_broken(response) and not errors_meant and faults.append(response))
         return page
 
     yield opened

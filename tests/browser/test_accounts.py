@@ -3,7 +3,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from tests.browser.audit import faults
-from tests.browser.steps import PASSWORD, create_project, go, press, sign_up
+from tests.browser.steps import PASSWORD, create_project, press, sign_up
 from tests.screening.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, Provider
 from tests.site import NO_EMBEDDINGS, Site
 
@@ -18,11 +18,10 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
             assert not faults(lead)
             sign_up(lead, site.link, "Lead")
             create_project(lead)
-            go(lead, "Recall")
-            for path in ("/password/", "/join/expired/", "/projects/1/recall/"):
+            expect(lead.get_by_role("heading", name="Import")).to_be_visible()
+            for path in ("/password/", "/join/expired/", "/projects/1/team/"):
                 lead.goto(site.url + path)
                 assert not faults(lead), path
-            go(lead, "Team")
             lead.locator("[name=invitee]").fill("Ada")
             press(lead, "Make invitation link")
 
@@ -40,6 +39,11 @@ def test_a_newcomer_joins_through_the_provider_and_an_admin_gets_back_in(open_pa
             admin.get_by_label("New password", exact=True).fill(PASSWORD + "3")
             admin.get_by_label("New password again").fill(PASSWORD + "3")
             press(admin, "Set password")
+            provider.claims = {"sub": "18", "name": "Lead", "email": "lead@campus.example"}
+            admin.locator(".menu summary").click()
+            press(admin, "Switch to single sign-on")
+            expect(admin.get_by_role("heading", name="Sign in with Campus from now on?")).to_be_visible()
+            assert not faults(admin)
             admin.locator(".menu summary").click()
             press(admin, "People")
             admin.on("dialog", lambda dialog: dialog.accept())
