@@ -17,6 +17,7 @@ ANCHORED = {"PARTS", "PRESENT", "TAILS"}
 # It sees no more than a title's first 1,000 characters.
 BOUNDED = {"_REMARKS"}
 TRIES, SHORT = 60, 500
+NOTICEABLE = 0.00003  # Seconds. Even the quickest quadratic search of a SHORT text takes longer.
 EXAMPLES = {"CATEGORY_DIGIT": "1", "CATEGORY_SPACE": " \n", "CATEGORY_WORD": "a1", "CATEGORY_NOT_WORD": " -."}
 
 
@@ -82,7 +83,7 @@ def blow_up(pattern, anchored):
         at = chance.choice([0, *2 * [chance.randrange(len(text))]])
         start, piece = text[:at], text[at : at + chance.choice([1, 1, 2, chance.randint(1, len(text))])]
         # Processor time, and the least of three, so that a busy machine raises no alarm.
-        if (short := seconds(run, start, piece, SHORT)) > 0.0002 and all(
+        if (short := seconds(run, start, piece, SHORT)) > NOTICEABLE and all(
             seconds(run, start, piece, 16 * SHORT) > 100 * short for _ in range(3)
         ):
             return pattern.pattern, start, piece

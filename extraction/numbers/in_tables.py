@@ -31,7 +31,7 @@ OUTCOMES = re.compile(
 )
 AGE = re.compile(r"\W*(?:(?:mean |median )?age\b(?! [<>≤≥]| group)|(?:sex|gender)\W+(?:m|f|male|female)\W?/)", re.I)
 TWO_KINDS = re.compile(r"\b(?:m|f|(?:fe)?males?|(?:wo)?men|no|left|right|I) ?/ ?(?!total|n\b)\w", re.I)
-MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]*\(n\)", re.I)
+MEAN_AND_SIZE = re.compile(r"(?:mean|SD|SEM?)\b[^%]{0,300}\(n\)", re.I)
 MEAN_THEN_SIZE = re.compile(r"(?:SD|SEM?)\)? ?[,;\[] ?n\b", re.I)
 PRESENT = re.compile(r"\W*(?:yes|present|positive)\W*(?:n ?\(%\))?", re.I)
 # A table's headings and its first few rows, in cells.
