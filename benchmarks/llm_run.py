@@ -4,6 +4,7 @@ The real site scores invented records through a scripted server, which says noth
 Needs Linux, to find the worker that it kills. Exits 0 when every goal holds.
 """
 
+import argparse
 import os
 import random
 import signal
@@ -109,6 +110,7 @@ def faults() -> tuple[int, int, int, int]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     rate, slow = speed()
     scored, with_people, excluded, repeats = faults()
     print(

@@ -25,9 +25,10 @@ NAMES = {
 WANTED = [name for names in NAMES.values() for name in names]
 
 _PLAINLY = "Write thousands with no mark, and decimals with more or fewer than three places."
-_UNREPORTED = {"nr", "not reported", "unknown", "?", "-", "–", "—", "."}
-_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
-_EITHER = re.compile(r"[-+−]?[1-9][0-9]{0,2}[,.][0-9]{3}")  # Thousands, or three decimals.
+_UNREPORTED = {"nr", "not reported", "unknown", "?", "-", "."}
+_MINUS = str.maketrans("−–—‑", "----")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")  # Thousands, or three decimals.
 
 
 def outcome_type(table: Table) -> str:
@@ -55,7 +56,7 @@ def read_studies(table: Table, kind: str, subgroup: str | None = None) -> list[S
 
 def numbers_under(table: Table, names: Iterable[str]) -> dict[str, list[float]]:
     """NaN for a number that is missing. The columns are read together, as any may show which mark is the decimal."""
-    cells = {name: table.column(_spelling(table, name)) for name in names}
+    cells = {name: [cell.translate(_MINUS) for cell in table.column(_spelling(table, name))] for name in names}
     commas = any("," in cell and not _GROUPED.match(cell) for column in cells.values() for cell in column)
     return {name: _numbers(table, name, column, "," if commas else ".") for name, column in cells.items()}
 
@@ -69,7 +70,7 @@ def _names(table: Table) -> list[str]:
     names = table.column(_spelling(table, "study"))
     if "" in names:
         raise Unreadable(f"On {table.places[names.index('')]}, the study has no name. Name it on each of its rows.")
-    years = table.optional("year")
+    years = [cell.removesuffix(".0") if cell[:1].isdigit() else "" for cell in table.optional("year")]
     return [name if year in name else f"{name} {year}" for name, year in zip(names, years, strict=True)]
 
 

@@ -117,6 +117,7 @@ def _tables(wrap: Element, section: str) -> Iterator[Block]:
 def _cells(table: Element) -> Iterator[Cell]:
     heading = {row for head in table.iter("thead") for row in head}
     rows = [row for row in table.iter() if row.tag in ("tr", "row")]
+    names = {spec.get("colname"): at for at, spec in enumerate(table.iter("colspec"))}
     free_from: dict[int, int] = {}
     count = 0
     for row, element in enumerate(rows):
@@ -124,7 +125,8 @@ def _cells(table: Element) -> Iterator[Cell]:
         for cell in (child for child in element if child.tag in ("td", "th", "entry")):
             while free_from.get(column, 0) > row:
                 column += 1
-            down, across = min(_span(cell, "rowspan"), len(rows) - row), min(_span(cell, "colspan"), MAX_COLUMNS)
+            down, across = _spans(cell, names)
+            down, across = min(down, len(rows) - row), min(across, MAX_COLUMNS)
             refuse_over(MAX_COLUMNS, column + 1, "columns in a table")
             refuse_over(MAX_CELLS, count := count + down, "table cells")
             yield Cell(_text(cell), row, column, down, across, element in heading or cell.tag == "th")
@@ -132,9 +134,15 @@ def _cells(table: Element) -> Iterator[Cell]:
             column += across
 
 
-def _span(cell: Element, name: str) -> int:
-    written = cell.get(name, "").strip()
-    return max(int(written), 1) if re.fullmatch(r"\d{1,6}", written) else 1
+def _spans(cell: Element, columns: dict[str | None, int]) -> tuple[int, int]:
+    """Its rows and columns, as HTML's tables give them or as OASIS's do."""
+
+    def count(name: str) -> int:
+        return int(written) if re.fullmatch(r"\d{1,6}", written := cell.get(name, "").strip()) else 0
+
+    first, last = (columns.get(cell.get(name, "")) for name in ("namest", "nameend"))
+    named = 0 if first is None or last is None else last - first + 1
+    return max(count("rowspan"), count("morerows") + 1), max(count("colspan"), named, 1)
 
 
 def _caption(element: Element) -> str:
@@ -146,8 +154,14 @@ def _text(element: Element | None) -> str:
 
 
 def _inline(element: Element, without: set[str]) -> str:
-    inner = (_inline(child, without) for child in element if child.tag not in SKIPPED and child.tag not in without)
-    text = (element.text or "") + "".join(inner)
+    parts = [element.text or ""]
+    for child in (each for each in element if each.tag not in SKIPPED and each.tag not in without):
+        inner = _inline(child, without)
+        # Or 5 with the citation 12 would be 512, and MathML's 10 to the 9 would be 109.
+        runs_in = child.tag == "xref" and parts[-1][-1:].isdigit() and inner[:1].isdigit()
+        is_power = element.tag == "msup" and child.tag != "#text" and any(map(str.strip, parts))
+        parts += filter(None, [raised(inner) if runs_in or is_power else inner])
+    text = "".join(parts)
     if element.tag == "sup" or element.get("ref-type") == "table-fn":
         return raised(text)
     return f" {text} " if element.tag in APART else text

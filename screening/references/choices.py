@@ -40,6 +40,8 @@ def choice_in(value: str) -> str | None:
     if _VOTES.fullmatch(value):
         return agreed(map(choice_in, re.findall(r"\w+", value)))
     if match := _WITH_REMARK.fullmatch(value):
+        if match[2].lower() in ("no", "false"):  # "Include: no" is a form filled in, or else a reason.
+            return None
         value = match[1]
     return CHOICES.get(plain_label(value)) if len(value) < 20 else None
 

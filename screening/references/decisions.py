@@ -26,7 +26,7 @@ class Source:
 
 _FIELD = "field:"
 # Columns that hold ones and zeros but no decisions, and the formats that only a database writes.
-_NO_DECISIONS = re.compile(r"asreviewprior|(?:ai|llm)verdict|month|day|.*(?:cited|citation|count).*|tc|z9|nr|u1|u2")
+_NO_DECISIONS = re.compile(r"asreviewprior|(?:ai|llm)verdict|month|day|(?=.*(?:cited|citation|count)).*|tc|z9|nr|u1|u2")
 # In a column such as "Excluded?", a yes or a 1 means the opposite.
 _ASKS_EXCLUDED = re.compile(
     r"^not[ _-]?(?:inclu|relevant|eligible)|^(?!.*inclu).*(?:exclu|reject|irrelevant|ineligible)", re.IGNORECASE

@@ -123,3 +123,10 @@ def test_a_proposal_must_say_which_question_it_answers(tmp_path, rows):
     (path := tmp_path / "mine.csv").write_text(rows)
     with pytest.raises(Unreadable, match=r"\bid\b"):
         read_numbers(path)
+
+
+def test_numbers_pasted_from_an_article_and_years_saved_by_r_or_pandas_are_read(tmp_path):
+    text = "study,year,mean1,sd1,n1,mean2,sd2,n2\nOak,2001.0,–2.4,1,9,3,1,9\nElm,NA,2,1,9,3,1,9\n"
+    (path := tmp_path / "studies.csv").write_text(text, encoding="utf-8")
+    studies = reading.read_studies(read_table(path), "continuous")
+    assert [(study.name, study.mean1) for study in studies] == [("Oak 2001", -2.4), ("Elm", 2)]

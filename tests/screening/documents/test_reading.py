@@ -114,3 +114,16 @@ def test_jats_says_how_the_article_is_cited(authors, cited):
     dates = "<pub-date><year>2019</year></pub-date><pub-date><year>2020</year></pub-date>"
     front = f"<article-meta><contrib-group><contrib>{authors}</contrib></contrib-group>{dates}</article-meta>"
     assert read(f"<article>{front}<p>Text</p></article>".encode()).cited == cited
+
+
+def test_a_citation_or_a_power_does_not_run_into_the_number_before_it():
+    power = "<mml:math><mml:msup> <mml:mn>10</mml:mn><mml:mn>9</mml:mn></mml:msup></mml:math>"
+    (block,) = read_text(f"<p>It was 5<xref>12</xref> of {power} (Table <xref>2</xref>).</p>").blocks
+    assert block.text == "It was 5¹² of 10⁹ (Table 2)."
+
+
+def test_an_oasis_table_keeps_its_spans():
+    columns = "".join(f'<oasis:colspec colname="{name}"/>' for name in "abcd")
+    top = '<entry morerows="1">Outcome</entry><entry namest="b" nameend="c">Socks</entry><entry>Control</entry>'
+    table = table_of(read_text(f"<table>{columns}<row>{top}</row><row><entry>Pre</entry></row></table>"))
+    assert [(cell.column, cell.columns) for cell in table.cells] == [(0, 1), (1, 2), (3, 1), (1, 1)]

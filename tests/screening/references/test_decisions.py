@@ -69,13 +69,14 @@ def test_asreview_s_labels_are_offered_once(reading, export):
 
 
 def test_several_votes_in_one_cell_count_only_if_they_agree(reading):
-    cells = "Exclude; Include", "included,excluded", "Exclude / Exclude", "Exclude; included children"
+    cells = "Exclude; Include", "included,excluded", "Exclude / Exclude", "Exclude; included children", "Include: no"
     references = reading("title,Decision\n" + "".join(f'Tea,"{cell}"\n' for cell in cells)).references
     assert [decision_in(reference, "field:Decision") for reference in references] == [
         Brought("maybe"),
         Brought("maybe"),
         Brought("exclude"),
         Brought("exclude", reason="included children"),
+        None,
     ]
 
 
