@@ -28,18 +28,22 @@ class CommandError(Exception):
     """A cause that the user can act on, shown without a traceback."""
 
 
-def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="recallibrate", description="Screen studies to a recall target.")
-    parser.add_argument("--version", action="version", version=_version() if "--version" in sys.argv else "")
+    parser.add_argument("--version", action="version", version=_version() if "--version" in arguments else "")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if sys.argv[1:2] == [name]:
+        if arguments[:1] == [name]:
             command = import_module(f"recallibrate.commands.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    options = parser.parse_args(sys.argv[1:] or ["--help"])
+    return parser.parse_args(arguments)
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    options = parse(sys.argv[1:] or ["--help"])
     try:
         options.run(options)
     except BrokenPipeError:
