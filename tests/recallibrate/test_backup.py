@@ -21,6 +21,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from benchmarks.visitor import PASSWORD, Visitor
+from recallibrate import schema, upgrading
 from recallibrate.backups import restoring, saving
 from recallibrate.cli import CommandError
 from screening.models import Upload
@@ -190,6 +191,19 @@ def test_a_backup_of_the_wrong_data_folder_is_refused(lead, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
     with pytest.raises(CommandError, match="name its folder"):
         saving.save(io.BytesIO())
+
+
+def test_a_failed_upgrade_that_changed_nothing_leaves_no_copy(transactional_db, settings, tmp_path, monkeypatch):
+    def fail(*arguments, **options):
+        assert list(tmp_path.glob("before-upgrade-*"))
+        raise ZeroDivisionError
+
+    settings.DATA = tmp_path
+    monkeypatch.setattr(schema, "behind", lambda: True)
+    monkeypatch.setattr(upgrading, "call_command", fail)
+    with pytest.raises(ZeroDivisionError):
+        upgrading.migrate()
+    assert not list(tmp_path.glob("before-upgrade-*"))
 
 
 def test_a_restored_site_sends_nothing_to_an_llm_unasked(old, tmp_path):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from benchmarks.visitor import PASSWORD, Visitor
-from tests.browser.conftest import browser, open_page  # noqa: F401
+from tests.browser.conftest import browser, errors_meant, open_page  # noqa: F401
 from tests.browser.test_flow import test_a_team_screens_a_review_to_its_target_and_exports_it  # noqa: F401
 from tests.cluster import Cluster
 from tests.screening.team import QUESTION, STUDIES, ris

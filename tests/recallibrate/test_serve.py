@@ -8,6 +8,8 @@ from urllib.request import urlopen
 
 import pytest
 
+from recallibrate.cli import CommandError
+from recallibrate.site import listen
 from tests.site import Site
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +27,15 @@ def test_a_first_start_prints_the_setup_link_keeps_its_secrets_private_and_stops
         assert "already running" in second.stderr
     assert site.process.returncode == 0
     assert {(tmp_path / name).stat().st_mode & 0o77 for name in ("secret-key", "recallibrate.sqlite3")} == {0}
+
+
+def test_only_a_site_with_no_proxy_looks_for_a_free_port(settings, monkeypatch):
+    with listen(0) as taken:
+        monkeypatch.setattr("recallibrate.site.FIRST_PORT", taken.getsockname()[1])
+        listen(None).close()
+        settings.PUBLIC_URL = "https://reviews.example.org"
+        with pytest.raises(CommandError, match="cannot listen"):
+            listen(None)
 
 
 def test_the_workers_do_not_outlive_a_killed_site(tmp_path):
