@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
 
 AXE = Axe().axe_script
+DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 COLOURS = ["color-contrast", "link-in-text-block"]
@@ -42,12 +43,10 @@ def faults(page):
 
 
 def too_wide(page):
-    desktop = page.viewport_size
+    """On a desktop and a phone. Resizing is slow, so the window stays as it ends."""
     found = page.evaluate(OVERHANG)
-    page.set_viewport_size(PHONE)
-    found += page.evaluate(OVERHANG)
-    page.set_viewport_size(desktop)
-    return found
+    page.set_viewport_size(DESKTOP if page.viewport_size == PHONE else PHONE)
+    return found + page.evaluate(OVERHANG)
 
 
 def walk(page, *starts, within="/"):

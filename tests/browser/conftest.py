@@ -29,7 +29,9 @@ def browser():
     if program is None:
         pytest.skip("no Chromium on the PATH: install it, or name its program in CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+        )
 
 
 @pytest.fixture

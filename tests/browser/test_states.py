@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from extraction.models import Article, Report
 from screening.models import Decision, Endpoint, FullText, Invitation, Job, Project, Tag, Upload, User
-from tests.browser.audit import PHONE, faults, too_wide, walk
+from tests.browser.audit import DESKTOP, PHONE, faults, too_wide, walk
 from tests.browser.steps import go, press
 from tests.extraction.planting import plant_in_extraction, plant_in_screening
 from tests.llm import scripted
@@ -116,7 +116,7 @@ def test_the_alarm_for_an_unsaved_decision(lead, few, page):
     assert not faults(page)
 
 
-@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 600}], ids=["phone", "desktop"])
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_tab_reaches_every_control_of_the_screening_page_and_none_is_under_the_buttons(lead, few, page, size):
     page.set_viewport_size(size)
     page.goto(lead.url("screen"))
