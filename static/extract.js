@@ -34,11 +34,11 @@ function wrapNumbers() {
   }
 }
 
-// A table's heads stay in sight, as they say whose numbers these are.
+// A table's heads stay in sight, as they say whose numbers these are. In a PDF, a blank first cell may be all that marks them.
 function pinHeads() {
   for (const table of paper().querySelectorAll("table")) {
     const rows = [...table.rows];
-    const count = rows.findIndex((row) => row.querySelector("td:not(:empty)"));
+    const count = rows.findIndex((row) => row.cells[0]?.textContent && row.querySelector("td:not(:empty)"));
     const heads = rows.slice(0, Math.max(count, 0));
     if (!heads.length || heads.some((row, at) => [...row.cells].some((cell) => at + cell.rowSpan > count))) continue;
     table.createTHead().append(...heads);
@@ -50,7 +50,7 @@ function pinHeads() {
 function reveal(number) {
   for (const box of [number.closest(".wide"), number.closest(".pane")].filter(Boolean)) {
     const [inner, outer] = [number.getBoundingClientRect(), box.getBoundingClientRect()];
-    const covered = number.closest("table")?.querySelector(".pinned")?.offsetHeight ?? 0;
+    const covered = number.closest("tbody")?.parentElement.querySelector(".pinned")?.offsetHeight ?? 0;
     if (inner.top < outer.top + covered || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
     if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
   }

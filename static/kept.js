@@ -40,7 +40,7 @@ async function send(message, restored) {
 // A message from another page. This one only tells how it went.
 async function sendLate(message, notice) {
   const response = await post(message, { "X-Late": "true" });
-  const unsaved = `This browser has kept your ${message.values.about}, which is not saved`;
+  const unsaved = `Your ${message.values.about} is not saved`;
   if (response.headers.has("HX-Redirect")) {
     outbox.remove(message);
     notice.className = "notice";
@@ -49,10 +49,10 @@ async function sendLate(message, notice) {
     const why = Object.assign(document.createElement("button"), { className: "link", textContent: "See why" });
     why.addEventListener("click", () => showRefusal(message));
     notice.className = "notice error";
-    notice.replaceChildren(`${unsaved}, as the site refused it. `, why);
+    notice.replaceChildren(`${unsaved}: it was sent late, and the site refused it. `, why);
   } else {
     notice.className = "notice error";
-    if (!notice.textContent) notice.textContent = `${unsaved} yet. It keeps trying.`;
+    if (!notice.textContent) notice.textContent = `${unsaved} yet. This browser keeps trying.`;
     setTimeout(sendLate, RETRY_MS, message, notice);
   }
 }

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
@@ -17,9 +16,10 @@ from extraction.studies.articles import name_after
 from extraction.studies.listing import Source, trials
 from llm.errors import Halted
 from screening.documents.document import Document
-from screening.documents.reading import Unreadable, is_pdf, read
+from screening.documents.reading import Unreadable
 from screening.jobs.outages import cause_of
 from screening.jobs.running import Claim
+from screening.texts.reading import read_stored
 
 if TYPE_CHECKING:
     from llm.client import Client
@@ -93,18 +93,9 @@ def _infer_type(outcome: Outcome, sources: list[Source]) -> None:
 def _read(article: Article) -> None:
     row = Article.objects.filter(pk=article.pk)
     try:
-        data = Path(article.file.path).read_bytes()
-        document = read(data)
+        document, columns = read_stored(article.file)
     except Unreadable as error:
         row.update(cause=str(error))
-    except FileNotFoundError:
-        row.update(cause="The file is no longer in the site's data folder.")
     else:
-        row.update(
-            is_pdf=is_pdf(data),
-            title=document.title,
-            doi=document.doi,
-            characters=sum(len(text) for _, _, text in document.texts()),
-            content=document.to_json(),
-        )
-        name_after(article, document)
+        name_after(article, document)  # First, so that a page never shows it read and not yet named.
+        row.update(**columns)

@@ -12,12 +12,12 @@ from extraction.models import Article, Report
 from extraction.outcomes.protocol import protocol_of
 from extraction.studies.listing import Trial
 from screening.documents.document import Document
-from screening.documents.limits import MAX_BYTES
 from screening.jobs.requests import request_job
 from screening.models import Job, Member
 from screening.projects.changes import log
 from screening.storage import digest_of
 from screening.templatetags.figures import shortened
+from screening.texts.files import accepted_name
 from screening.validation import Refused
 
 AUTHOR_AND_YEAR = re.compile(r"\D{2,60}(?:19|20)\d\d[a-z]?")
@@ -78,9 +78,7 @@ def _stem(name: str) -> str:
 
 
 def _stored(member: Member, file: "File[bytes]", others: QuerySet[Article]) -> Article:
-    name = (file.name or "")[:255]
-    if file.size > MAX_BYTES:
-        raise Refused(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
+    name = accepted_name(file)
     digest = digest_of(file)
     if twin := others.defer("content").filter(digest=digest, cause="").first():
         raise Refused(f"{name} is the same as {twin}, which is here already.")

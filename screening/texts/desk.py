@@ -55,8 +55,10 @@ def text(request: HttpRequest, member: Member, record_id: int) -> HttpResponse:
     record = found.duplicate_of_id or record_id
     [row] = rows(member, None, [record])
     if request.method == "POST":
+        values = cleaned(TextForm(request.POST))
+        values["record"] = record_id
         try:
-            decision = vote(member, **cleaned(TextForm(request.POST)) | {"record": record_id})
+            decision = vote(member, **values)
         except Refused as error:
             messages.error(request, str(error))
         else:

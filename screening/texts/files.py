@@ -40,11 +40,17 @@ def loose(project: Project, *, stuck: bool) -> QuerySet[FullText]:
     return project.texts.defer("content").filter(Q(state__in=states) | Q(state=FullText.State.READ, record=None))
 
 
-def receive(member: Member, file: "File[bytes]", record: int | None = None) -> FullText:
-    """A job reads it, and finds its record if none is given. Raises Refused."""
-    project, name = member.project, (file.name or "")[:255]
+def accepted_name(file: "File[bytes]") -> str:
+    """Raises Refused if it is too large."""
+    name = (file.name or "")[:255]
     if file.size > MAX_BYTES:
         raise Refused(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Use the article alone.")
+    return name
+
+
+def receive(member: Member, file: "File[bytes]", record: int | None = None) -> FullText:
+    """A job reads it, and finds its record if none is given. Raises Refused."""
+    project, name = member.project, accepted_name(file)
     digest = digest_of(file)
     twins = project.texts.defer("content").filter(digest=digest).exclude(state=FullText.State.REFUSED)
     # Two records may share a file, such as a book of abstracts.

@@ -2,8 +2,10 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
+from django.db.models.fields.files import FieldFile
 
 from screening.documents.document import Document
 from screening.documents.matching import match
@@ -32,25 +34,32 @@ def read_texts(claim: Claim) -> None:
         _match(text, candidates)
 
 
+def read_stored(file: FieldFile) -> tuple[Document, dict[str, Any]]:
+    """The document, and the columns that a row keeps of it. Raises Unreadable."""
+    try:
+        data = Path(file.path).read_bytes()
+    except FileNotFoundError:
+        raise Unreadable("The file is no longer in the site's data folder.") from None
+    document = read(data)
+    return document, {
+        "is_pdf": is_pdf(data),
+        "title": document.title,
+        "doi": document.doi,
+        "characters": sum(len(each) for _, _, each in document.texts()),
+        "content": document.to_json(),
+    }
+
+
 def _read(text: FullText) -> None:
     row = FullText.objects.filter(pk=text.pk)
     try:
-        data = Path(text.file.path).read_bytes()
-        document = read(data)
-    except (Unreadable, FileNotFoundError) as error:
-        cause = str(error) if isinstance(error, Unreadable) else "The file is no longer in the site's data folder."
-        row.update(state=FullText.State.REFUSED, cause=cause)
+        _, columns = read_stored(text.file)
+    except Unreadable as error:
+        row.update(state=FullText.State.REFUSED, cause=str(error))
         text.file.delete(save=False)
         return
     with transaction.atomic():
-        row.update(
-            state=FullText.State.READ,
-            is_pdf=is_pdf(data),
-            title=document.title,
-            doi=document.doi,
-            characters=sum(len(each) for _, _, each in document.texts()),
-            content=document.to_json(),
-        )
+        row.update(state=FullText.State.READ, **columns)
         if text.record:
             attach(_uploader(text), text, text.record.duplicate_of_id or text.record.pk, FullText.Match.PERSON)
 

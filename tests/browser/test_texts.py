@@ -61,7 +61,7 @@ def test_keys_decide_and_an_unsent_decision_is_heard_of_on_any_page(page, open_p
 
     lose(page, "r")
     page.goto(other)
-    expect(page.get_by_role("alert")).to_contain_text("not saved yet. It keeps trying")
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet. This browser keeps trying")
     page.unroute_all()
     expect(page.get_by_role("alert")).to_contain_text("has now sent what it could not before. You chose Not retrieved")
 
