@@ -113,6 +113,7 @@ def test_a_lead_and_two_blind_reviewers_take_a_review_through_full_text(site, op
 
     go(lead, "Report")
     expect(lead.locator("main")).to_contain_text("read by two reviewers independently")
+    lead.get_by_text("The flow diagram's counts").click()
     expect(lead.get_by_role("row", name="Reports excluded: Wrong outcome")).to_contain_text("1")
     expect(lead.get_by_role("region", name="Each study")).to_contain_text(TITLES[0])
     with lead.expect_download() as started:
