@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from llm.criteria import Criterion, Kind
-from llm.criteria import split_criteria as split_criteria
 from llm.quotes import find_quote
 from llm.structured import Schema, choice_of, object_of, text_of
 

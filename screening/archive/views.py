@@ -18,7 +18,7 @@ SHOWN = 10
 
 @for_leads_and_admins
 def archive(request: HttpRequest, member: Member) -> HttpResponse:
-    return page(request, member, "archive/export.html", obstacle=writing.obstacle(member), max_megabytes=MAX_MEGABYTES)
+    return page(request, member, "archive/export.html", obstacle=writing.obstacle(member))
 
 
 @for_leads_and_admins
