@@ -61,7 +61,7 @@ def fill_the_empty_pages(page):
             page.get_by_label("Sample size").fill("5")
         expect(page.locator("#plan dd").first).to_have_text("5")
         press(page, "Start pilot")
-        expect(page.get_by_role("heading", name="Predicted for all")).to_be_visible()
+        expect(page.get_by_role("heading", name="What a run on all")).to_be_visible()
     return columns
 
 

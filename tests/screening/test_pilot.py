@@ -39,7 +39,7 @@ def test_it_shows_the_disagreements_and_their_criterion(lead, piloted):
 
 
 def test_it_predicts_the_cost_of_each_mode(lead, records, piloted):
-    costs = re.findall(r'number">([\d.]+) <span', re.search(r">Cost</th>.*?</tr>", lead.text("pilot"))[0])
+    costs = re.findall(r'number">\$([\d.]+) <span', re.search(r">Cost</th>.*?</tr>", lead.text("pilot"))[0])
     assert (costs[0], costs[2]) == (f"{0.01 * len(records):.2f}", f"{0.03 * len(records):.2f}")
 
 
