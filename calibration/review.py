@@ -68,9 +68,7 @@ class Review:
         return np.equal(self.label, Label.PASSED.value)
 
     def find(self, ids: Ints) -> Ints:
-        """The position of each id, or -1 where there is no such record."""
-        at = np.searchsorted(self.ids, ids)
-        return np.where((at < len(self.ids)) & (np.append(self.ids, 0)[at] == ids), at, -1)
+        return positions(self.ids, ids)
 
 
 @dataclass(frozen=True)
@@ -92,6 +90,14 @@ class Rules:
     ratings_read: int = 2  # People read this many of the lowest ratings: by default Low and Medium.
     scorer: str = ""  # Names what gave the LLM's scores. When it changes, nothing learned from the old ones holds.
     borrowed: Borrowed | None = None
+
+
+def positions(ids: Ints, wanted: Ints) -> Ints:
+    """Where each wanted id stands among the ascending `ids`; -1 if it is not there."""
+    if not len(ids):
+        return np.full(len(wanted), -1)
+    at = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
+    return np.where(ids[at] == wanted, at, -1)
 
 
 def carried(values: NDArray[Any], at: Ints, default: Any) -> NDArray[Any]:

@@ -93,7 +93,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "recallibrate.middleware.SignInRequired",
     "recallibrate.middleware.known_browsers",
-    "screening.serial.serial_requests",
+    "screening.locks.serial_requests",
     "django.contrib.messages.middleware.MessageMiddleware",
 ]
 ROOT_URLCONF = "recallibrate.urls"

@@ -38,7 +38,7 @@ def forest(
     analysis: Analysis,
     *,
     title: str = "",
-    groups: tuple[str, str] = ("Intervention", "Control"),
+    groups: tuple[str, str] = ("Intervention", "Comparator"),
     lower_is_better: bool | None = None,
     narrow: bool = False,
 ) -> Figure:

@@ -11,12 +11,12 @@ LARGEST, SMALLEST_SD = 1e12, 1e-9
 
 _TYPOGRAPHY = str.maketrans("‘’‐–—−", "''----", "\u200b\u00ad")
 _PART_NAMES = {"events": "number of events", "mean": "mean", "sd": "SD", "n": "size"}
-GROUP_NAMES = {1: "intervention", 2: "control"}
+GROUP_NAMES = {1: "intervention", 2: "comparator"}
 
 
 @dataclass(frozen=True)
 class Study:
-    """One comparison: group 1 had the intervention and group 2 is the control. None or NaN is a missing number.
+    """One comparison: group 1 had the intervention and group 2 the comparator. None or NaN is a missing number.
 
     Rows with one `identity` (by default, one name) are arms or reports of one study. Rows that give the same `arm`
     are reports of one comparison, and rows that give different ones are different arms even if their numbers agree.

@@ -17,7 +17,7 @@ from screening.ai.plans import screener_spending
 from screening.ai.storing import copy_of, known
 from screening.models import Answer, Record, Run
 from screening.pilot.sample import in_pilot
-from screening.scoring.fits import latest_fit, positions
+from screening.scoring.fits import latest_fit
 
 CHUNK = 100
 # The built-in model has an opinion only on its top tenth and its bottom half.
@@ -37,7 +37,7 @@ class Screening:
         ids = np.fromiter(records.values_list("pk", flat=True), np.int64)
         ids = ids[in_pilot(project, ids)] if run.pilot_only else ids
         drawn = in_sample(ids - project.shift, project.seed, project.sample_share) | in_pilot(project, ids)
-        score = self.fit.places.text[positions(self.fit.review.ids, ids)] if self.fit else np.zeros(len(ids))
+        score = self.fit.places.text[self.fit.review.find(ids)] if self.fit else np.zeros(len(ids))
         first = ids[np.lexsort((ids, -score, ~drawn))][: max(run.goal - run.answers.count(), 0)]
         return [*run.answers.filter(again=True).values_list("record", flat=True), *first.tolist()]
 
@@ -88,7 +88,7 @@ class Screening:
 
     def _built_in_includes(self, record: int) -> bool | None:
         """By its score before anyone's decision on the record."""
-        if self.fit is None or self.cuts is None or (at := positions(self.fit.review.ids, np.array([record]))[0]) < 0:
+        if self.fit is None or self.cuts is None or (at := self.fit.review.find(np.array([record]))[0]) < 0:
             return None
         score = self.fit.places.text[at]
         return True if score > self.cuts[1] else False if score < self.cuts[0] else None

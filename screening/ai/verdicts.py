@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.review import Bools, Floats, Ints
+from calibration.review import Bools, Floats, Ints, positions
 from screening.models import Run
-from screening.scoring.fits import positions
 
 
 @dataclass(frozen=True)

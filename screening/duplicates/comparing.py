@@ -12,14 +12,14 @@ from rapidfuzz.distance import Indel
 from screening.models import Project, Record, Upload
 from screening.records.lookup import look_up
 from screening.references.duplicates.merging import details
-from screening.scoring.keeping import Kept
+from screening.scoring.cache import Cache
 
 CANDIDATES = 5
 LONG = 50  # Words; a text of more is an abstract.
 LONGEST = 4_000  # Characters of a field that are compared.
-KEPT_TITLES = 600_000
+CACHED_TITLES = 600_000
 
-_kept = Kept[dict[int, str]](KEPT_TITLES, len)
+_cache = Cache[dict[int, str]](CACHED_TITLES, len)
 
 
 class Line(NamedTuple):
@@ -59,7 +59,7 @@ def _titles(project: Project) -> dict[int, str]:
         return {pk: utils.default_process(title) for pk, title in rows.iterator()}
 
     files = project.uploads.filter(state=Upload.State.IMPORTED).values_list("pk", flat=True)
-    titles = _kept.get(project, set(files), load)
+    titles = _cache.get(project, set(files), load)
     untitled = Record.objects.only("title").in_bulk([pk for pk, title in titles.items() if not title])
     return titles | {pk: utils.default_process(record.title) for pk, record in untitled.items()}
 

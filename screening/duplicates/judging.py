@@ -6,9 +6,9 @@ from django.db.models.functions import Coalesce
 
 from screening.duplicates.groups import regroup
 from screening.jobs.requests import records_changed, request_job
+from screening.locks import lock_project
 from screening.models import Job, Member, Pair, Project, Upload
 from screening.projects.changes import log
-from screening.projects.locks import lock_project
 from screening.recall.finishing import reopen
 
 

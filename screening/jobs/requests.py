@@ -3,9 +3,9 @@
 from django.db.models import F, Q, QuerySet
 
 from screening.jobs import bell
+from screening.locks import share_project
 from screening.models import Job, Project
 from screening.prepared import prepared
-from screening.projects.locks import share_project
 
 ACTIVE = Q(wanted=True) | Q(claim__isnull=False)
 

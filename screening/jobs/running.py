@@ -16,8 +16,8 @@ from django.utils.module_loading import import_string
 
 from screening.jobs import bell, outages
 from screening.jobs.kinds import KINDS
+from screening.locks import serially
 from screening.models import Job, Worker
-from screening.serial import serially
 
 logger = logging.getLogger(__name__)
 

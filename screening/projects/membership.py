@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
+from screening.locks import lock_project
 from screening.models import Member, Mode, Project, Stage
 from screening.projects.changes import log
-from screening.projects.locks import lock_project
 from screening.projects.modes import set_mode
 from screening.queue.deciding import withdraw
 from screening.templatetags.figures import counted

@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Count
 
+from screening.locks import lock_project
 from screening.models import Decision, Member, Mode, Project, Record, Stage, Status
 from screening.models.records import STATUS_FIELD
 from screening.projects.changes import change_rules
-from screening.projects.locks import lock_project
 from screening.queue.settling import KEPT, settle
 from screening.recall.finishing import reopen
 

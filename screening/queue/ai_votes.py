@@ -10,7 +10,7 @@ from screening.models import Assessment, Decision, Project, Record, Stage
 from screening.prepared import prepared
 from screening.queue.entries import Entry, entries_at
 from screening.queue.settling import KEPT
-from screening.scoring.fits import latest_fit, positions
+from screening.scoring.fits import latest_fit
 
 
 def ai_votes(project: Project, stage: str, records: Sequence[int], served: Entry | None = None) -> dict[int, str]:
@@ -36,5 +36,5 @@ def _by_fit(project: Project, records: list[int]) -> dict[int, str]:
     fit = latest_fit(project) if records else None
     if fit is None:
         return dict.fromkeys(records, "")
-    places = positions(fit.review.ids, np.array(records))
+    places = fit.review.find(np.array(records))
     return dict.fromkeys(records, "") | {each.record: each.ai_vote for each in entries_at(fit, places[places >= 0])}

@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.jobs.requests import request_refit
+from screening.locks import share_project
 from screening.models import Decision, Hold, Member, Project, Record, Stage, Status
 from screening.models.decisions import DecisionQuerySet
 from screening.models.records import DISPUTED, SOUGHT
 from screening.prepared import first, prepared
-from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
 from screening.queue.blinding import OPEN
 from screening.queue.entries import RETURNED, Entry

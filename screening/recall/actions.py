@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from calibration.outlook import outlook
 from calibration.sampling import calibration_sample, share_for
+from screening.locks import share_project
 from screening.models import Member, Project
 from screening.projects.access import for_leads, page
 from screening.projects.changes import change_rules
-from screening.projects.locks import share_project
 from screening.projects.progress import standing_finish
 from screening.queue.head import second_looks
 from screening.recall import borrowing, finishing

@@ -11,9 +11,9 @@ from django.utils import timezone
 from calibration import storage
 from calibration.fit import Fit, Lane
 from screening.jobs.requests import request_refit
+from screening.locks import lock_project, share_project
 from screening.models import Event, Finish, Member, Project, Record, Status, User
 from screening.projects.changes import log
-from screening.projects.locks import lock_project, share_project
 from screening.projects.progress import standing_finish
 from screening.recall.standing import Standing, standing
 from screening.templatetags.figures import counted

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from screening.locks import share_project
 from screening.models import Bulk, Decision, Member, Mode, Record, Stage, Status, Tag
 from screening.projects.changes import log
-from screening.projects.locks import share_project
 from screening.queue.ai_votes import ai_votes
 from screening.queue.deciding import resettle, withdraw
 from screening.queue.settling import histories, standing_decisions

@@ -6,13 +6,13 @@ from calibration.review import Ints
 from screening.models import Project, Record
 from screening.models.records import RecordQuerySet
 from screening.records.words import words
-from screening.scoring.keeping import Kept
+from screening.scoring.cache import Cache
 
-KEPT_IDS = 5_000_000
-KEPT_TEXTS = 100_000  # At about 1.5 kB each. A larger project is searched in the database.
+CACHED_IDS = 5_000_000
+CACHED_TEXTS = 100_000  # At about 1.5 kB each. A larger project is searched in the database.
 
-_ids = Kept[Ints](KEPT_IDS, len)
-_texts = Kept[list[tuple[int, str]]](KEPT_TEXTS, len)
+_ids = Cache[Ints](CACHED_IDS, len)
+_texts = Cache[list[tuple[int, str]]](CACHED_TEXTS, len)
 
 
 def having(records: RecordQuerySet, query: str) -> RecordQuerySet:
@@ -31,7 +31,7 @@ def look_up(project: Project, query: str) -> Ints:
     ids = _ids.get(project, project.edition, lambda: ids_of(Record.objects.of(project)))
     if not _sought(query):
         return ids
-    if len(ids) > KEPT_TEXTS:
+    if len(ids) > CACHED_TEXTS:
         return ids_of(having(Record.objects.of(project), query))
     found = _texts.get(project, project.edition, lambda: _load(project))
     for word in _sought(query):

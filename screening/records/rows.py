@@ -14,7 +14,6 @@ from screening.prepared import prepared
 from screening.projects.progress import standing_finish
 from screening.queue.blinding import seen_label, seen_status
 from screening.queue.entries import Entry, entries_at
-from screening.scoring.fits import positions
 
 
 class Statuses(NamedTuple):
@@ -81,7 +80,7 @@ def rows_of(member: Member, fit: Fit | None, records: Sequence[R], *, finished: 
 
     project, entries = member.project, {}
     if fit:
-        at = positions(fit.review.ids, np.array([record.pk for record in records], np.int64))
+        at = fit.review.find(np.array([record.pk for record in records], np.int64))
         entries = {entry.record: entry for entry in entries_at(fit, at[at >= 0])}
     return [row(record, entries.get(record.pk)) for record in records]
 

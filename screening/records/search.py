@@ -20,7 +20,6 @@ from screening.queue.head import second_looks
 from screening.queue.settling import KEPT
 from screening.records.lookup import having, ids_of, look_up
 from screening.records.tags import tagged
-from screening.scoring.fits import positions
 
 GROUPS = {"full_text": SOUGHT, "unsettled": [Status.PENDING, *DISPUTED]}
 ANY_VOTE = "on"
@@ -136,7 +135,7 @@ def _sorted(ids: Ints, records: RecordQuerySet, fit: Fit | None, sort: str) -> I
         decisions = dict(records.filter(decision__isnull=False).values_list("pk", "decision"))
         return ids[np.argsort([-decisions.get(pk, 0) for pk in ids.tolist()], kind="stable")]
     if sort == "likeliest" and fit:
-        at = positions(fit.review.ids, ids)
+        at = fit.review.find(ids)
         return ids[np.lexsort((-fit.raw[at], -np.nan_to_num(fit.probability[at]), at < 0))]
     return ids
 

@@ -9,22 +9,11 @@ from screening.models import Decision, Member, Mode, Project, Stage, Status, Upl
 from screening.projects.agreement import Agreement, agreements
 from screening.queue.settling import KEPT
 from screening.reports.text import listed, were
-from screening.scoring.keeping import Kept
 from screening.templatetags.figures import counted, percent
 
 NOUNS = {Stage.ABSTRACT: "record", Stage.TEXT: "report"}
 BY_TWO = "read by two reviewers independently"
 WITH_AI = "read by one reviewer, with the AI as an independent second"
-KEPT_SENTENCES = 1_000
-
-_kept = Kept[list[str]](KEPT_SENTENCES, len)
-
-
-def who_screened(member: Member) -> list[str]:
-    """It reads every decision, so it is kept until there is another, or the records change."""
-    project = member.project
-    stamp = member.pk, project.edition, project.mode, project.decisions.count()
-    return _kept.get(project, stamp, lambda: who_decided(member, Stage.ABSTRACT))
 
 
 def who_decided(member: Member, stage: Stage) -> list[str]:

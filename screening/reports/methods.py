@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from screening.models import Answer, Finish, Member, Pair, Project, Stage, Upload
 from screening.projects.progress import tally
-from screening.reports.deciders import who_decided, who_screened
+from screening.reports.deciders import who_decided
 from screening.reports.flow import Flow
 from screening.reports.parts import Paragraph, Part
 from screening.reports.text import day, listed, were
@@ -20,7 +20,7 @@ def methods(member: Member, flow: Flow, finish: Finish | None) -> list[Part]:
     screening = [
         f"Titles and abstracts were screened in {TOOL}, which ranked the records with a model that learned from each "
         f"decision{', and with the scores of a large language model (LLM)' if with_llm else ''}.",
-        *who_screened(member),
+        *who_decided(member, Stage.ABSTRACT),
         finish.statement if finish else "Screening is not finished, so the AI has excluded nothing.",
     ]
     if finish and finish.explanation:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration import embeddings, features
-from calibration.review import Floats, Ints
+from calibration.review import Floats, Ints, positions
 from screening.models import Embedding, Project, Record
-from screening.scoring.fits import positions
-from screening.scoring.keeping import Kept
+from screening.scoring.cache import Cache
 
 EMBEDDED_ENOUGH = 0.95
-KEPT_RECORDS = 200_000  # At up to 10 kB each.
+CACHED_RECORDS = 200_000  # At up to 10 kB each.
 
 
 @dataclass(frozen=True)
@@ -21,12 +20,12 @@ class Corpus:
     embedded: bool
 
 
-_kept = Kept[Corpus | None](KEPT_RECORDS, lambda kept: len(kept.ids) if kept else 1)
+_cache = Cache[Corpus | None](CACHED_RECORDS, lambda held: len(held.ids) if held else 1)
 
 
 def corpus(project: Project) -> Corpus | None:
     criteria = project.criteria.texts
-    return _kept.get(project, (project.edition, criteria), lambda: _build(project, criteria))
+    return _cache.get(project, (project.edition, criteria), lambda: _build(project, criteria))
 
 
 def _build(project: Project, criteria: tuple[str, str, str]) -> Corpus | None:

@@ -9,16 +9,16 @@ from django.utils import timezone
 
 from calibration import storage
 from calibration.refit import refit
-from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop
+from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop, positions
 from screening.ai.identity import current_run
 from screening.ai.verdicts import verdicts
 from screening.jobs.running import Claim
+from screening.locks import lock_project
 from screening.models import Decision, Project, Record, Run, Status, StoredFit
-from screening.projects.locks import lock_project
 from screening.queue.head import head_of
 from screening.queue.settling import KEPT
 from screening.scoring.features import corpus
-from screening.scoring.fits import keep, latest_fit, positions
+from screening.scoring.fits import keep, latest_fit
 
 LABELS: dict[str, Label] = {
     Status.INCLUDE: Label.INCLUDE,

@@ -89,7 +89,7 @@ def test_a_number_keeps_a_source_only_where_it_is_printed(lead, outcome):
     ("typed", "cause"),
     [
         ({"events1": "41"}, "more events (41) than participants (40)"),
-        ({"n2": ""}, "It lacks the control group"),
+        ({"n2": ""}, "It lacks the comparator group"),
         ({"events1": "nan"}, "is not a number"),
         ({"n1": "2.743"}, "is not a whole number"),
         ({"events3": "4"}, "It lacks the intervention group"),

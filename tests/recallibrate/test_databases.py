@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import get_resolver
 
-from screening import serial
+from screening import locks
 from screening.models import Endpoint, Record, Upload
 from tests.screening.team import STUDIES, Person, ris
 
@@ -41,4 +41,4 @@ def test_a_file_sent_twice_at_once_is_taken_once(transactional_db, lead, monkeyp
 def test_the_pages_that_wait_for_no_other_exist():
     site = get_resolver()
     api = site.namespace_dict["api"][1]
-    assert {*site.reverse_dict, *(f"api:{name}" for name in api.reverse_dict)} >= serial.VOTING
+    assert {*site.reverse_dict, *(f"api:{name}" for name in api.reverse_dict)} >= locks.VOTING

@@ -137,7 +137,7 @@ def test_eggers_test_is_the_regression_of_z_on_precision():
     ("study", "measure", "cause"),
     [
         (Study("Birch"), "RR", "no numbers"),
-        (counts("Birch", 1, 9, 2, None), "RR", "lacks the control group's size"),
+        (counts("Birch", 1, 9, 2, None), "RR", "lacks the comparator group's size"),
         (counts("Birch", 10, 9, 2, 9), "RR", "more events (10) than participants (9)"),
         (counts("Birch", 1.5, 9, 2, 9), "RR", "whole number"),
         (counts("Birch", 0, 0, 2, 9), "RD", "1 or more"),

@@ -49,7 +49,7 @@ def test_the_forest_draws_what_it_prints():
     analysis = analyse([counts("Ash", 10, 50, 20, 50), counts("Birch", 30, 100, 30, 100)], "RR", "fixed")
     figure = forest(analysis, lower_is_better=False)
     printed = words(figure)
-    assert {"0.50 (0.26 to 0.96)", "40", "150", "← Favours Control"} <= set(printed)
+    assert {"0.50 (0.26 to 0.96)", "40", "150", "← Favours Comparator"} <= set(printed)
     assert not any("Draft" in text for text in printed)
     ash, birch = (line for line in plot(figure).lines if line.get_marker() == "s")
     assert (ash.get_xdata()[0], birch.get_xdata()[0]) == approx((math.log(0.5), 0))

@@ -1,7 +1,14 @@
-"""One transaction at a time in each project, on PostgreSQL as on SQLite.
+"""What SQLite gives by having one writer, on PostgreSQL.
 
-Code that looks and then writes, in one transaction, is safe on SQLite, which has one writer. Under READ COMMITTED a
-double click would get past the look twice. Votes, which must not queue, have finer locks of their own.
+Code that looks and then writes, in one transaction, is safe on SQLite. Under READ COMMITTED a double click would get
+past the look twice. So:
+
+- Every request and job runs `serially`: a project's transactions go one at a time, except those of voting.
+- A vote calls `share_project`, and what must see all votes calls `lock_project`: a refit, finishing, passing records
+  on, a merge and a change of mode. Call either before locking any row.
+
+They are advisory locks, which last until the transaction ends. One on the project's row would deadlock with the foreign
+keys that every vote checks when it commits.
 """
 
 import zlib
@@ -12,8 +19,26 @@ from typing import Any
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
-SUBJECTS = 0x5455_524E  # Sets these apart from other advisory locks.
+from screening.models import Project
+
+SUBJECTS, PROJECTS = 0x5455_524E, 0x5052_4F4A  # Set these apart from other advisory locks.
 VOTING = {"screen", "refill", "decide", "undo", "api:next_cards", "api:list_decisions", "api:decide", "api:undo"}
+
+
+def lock_project(project: Project) -> None:
+    """Waits for the votes under way, and makes later ones wait."""
+    _lock("pg_advisory_xact_lock", project)
+
+
+def share_project(project: Project) -> None:
+    """Waits only for `lock_project`."""
+    _lock("pg_advisory_xact_lock_shared", project)
+
+
+def _lock(function: str, project: Project) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s::int, %s::int)", [PROJECTS, project.pk % 2**31])
 
 
 @contextmanager

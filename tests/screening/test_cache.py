@@ -1,12 +1,12 @@
 from screening.models import Project
-from screening.scoring.keeping import Kept
+from screening.scoring.cache import Cache
 
 
 def test_a_new_version_replaces_the_old_and_the_project_used_longest_ago_makes_way():
-    kept, loads = Kept(5, len), []
+    cache, loads = Cache(5, len), []
 
     def get(project, version, size):
-        return kept.get(Project(pk=project), version, lambda: loads.append((project, version)) or "x" * size)
+        return cache.get(Project(pk=project), version, lambda: loads.append((project, version)) or "x" * size)
 
     for project, version in [(1, "a"), (2, "a"), (2, "b"), (2, "b"), (1, "a"), (3, "a"), (1, "a"), (2, "b")]:
         get(project, version, 4)

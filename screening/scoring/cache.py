@@ -15,7 +15,7 @@ class _Entry(NamedTuple, Generic[T]):
     size: int
 
 
-class Kept(Generic[T]):
+class Cache(Generic[T]):
     """One version for each project. Past `room`, the projects used longest ago make way.
 
     The largest takes up no room, or a very large project would be loaded again after each visit to another.
