@@ -4,9 +4,9 @@ from screening.models import Record
 from screening.records import lookup
 
 
-@pytest.mark.parametrize("kept", [0, lookup.KEPT_TEXTS])
+@pytest.mark.parametrize("kept", [0, lookup.CACHED_TEXTS])
 def test_memory_and_the_database_find_the_same_as_records_come_and_go(lead, monkeypatch, kept):
-    monkeypatch.setattr(lookup, "KEPT_TEXTS", kept)
+    monkeypatch.setattr(lookup, "CACHED_TEXTS", kept)
     files = {
         "a.csv": "title,abstract\nÉtude of naïve dogs,Half (50%) were ill\nSTRASSE a_b,Of dogs and cats\n",
         "b.csv": "title,abstract\nUnderdogs in Straße,術前の音楽\n",
