@@ -45,13 +45,13 @@ document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.method !== "post") return;
   if (submitted.by === event.submitter && event.timeStamp - submitted.at < DOUBLE_CLICK_MS) return event.preventDefault();
   submitted = { by: event.submitter, at: event.timeStamp };
-  event.submitter?.classList.add("working");
+  event.submitter?.classList.add("sending");
 });
 
 // A page that Back brings out of the browser's memory would show decisions and figures as they were.
 let typedIn = false;
 addEventListener("pageshow", ({ persisted }) => {
-  document.querySelector(".working")?.classList.remove("working");
+  document.querySelector(".sending")?.classList.remove("sending");
   if (persisted && (!typedIn || document.getElementById("deck"))) location.reload();
 });
 
