@@ -4,6 +4,8 @@ import math
 
 from django import template
 
+from llm.criteria import BULLET
+
 register = template.Library()
 
 UNKNOWN = "–"
@@ -62,3 +64,9 @@ def shortened(value: object, most: int) -> str:
     """As `truncatechars`, which looks at each character in turn and so slows a long list."""
     text = str(value)
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+@register.filter
+def is_marked(line: str) -> bool:
+    """It was typed with a number or a bullet of its own."""
+    return bool(BULLET.match(line.strip()))

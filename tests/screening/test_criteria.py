@@ -28,3 +28,8 @@ def test_new_criteria_reorder_the_queue(lead, records):
 
 def test_there_are_only_nine_reason_keys(lead):
     assert "the most is 9" in lead.post("criteria", title="T", question="Q", reasons="\n".join("abcdefghij")).text
+
+
+def test_a_criterion_with_its_own_number_gets_no_bullet(lead):
+    lead.post("criteria", title="Music", question="Why?", inclusion="1. Adults\n18 weeks or longer")
+    assert "<li class=marked>1. Adults</li><li>18 weeks or longer</li>" in lead.text("screen")
