@@ -52,6 +52,7 @@ class Places:
     text: Floats  # The built-in model's score, standardized over all records at the time.
     depth: Floats  # From 0 (first) to 1 (last).
     counts: Bools  # False where a decision was made out of the queue's order: it is no evidence for stopping.
+    stopgap: bool = False  # Worked out anew for another LLM, before it had scored the decided records.
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from calibration.review import Bools, Floats, Ints, Label, Review, Rules, carrie
 from calibration.sampling import calibration_sample, pilot_sample
 
 LEEWAY = 100  # How far down the queue a card may have slipped while a reviewer held it.
+MOST_GONE = 0.02  # The share of the records that may leave at once without upsetting the seats.
+MOST_UNSCORED = 0.1  # Of the decided records, once a new LLM has caught up with the reading.
 
 
 class Ranking(NamedTuple):
@@ -27,11 +29,20 @@ class Ranking(NamedTuple):
 
 
 def rank(features: Features, review: Review, rules: Rules, previous: Fit | None) -> Ranking:
-    if previous is None or (previous.rules.scorer != rules.scorer and previous.llm_share is not None):
-        places = _replay(features, review, rules)
-    else:
-        places = _carry(features, review, previous)
+    places = _replay(features, review, rules) if previous is None else _follow(features, review, rules, previous)
     return _seat(features, review, rules, replace(places, counts=places.counts & ~review.imported))
+
+
+def _follow(features: Features, review: Review, rules: Rules, previous: Fit) -> Places:
+    """The seats are kept, unless they belong to another ranking than the one that reading goes on by."""
+    places = _carry(features, review, previous)
+    other_llm = previous.rules.scorer != rules.scorer and previous.llm_share is not None
+    scored = np.isnan(review.llm[review.settled]).sum() <= MOST_UNSCORED * review.settled.sum()
+    # A file that is taken back would leave the other records in the seats that it brought.
+    gone = (review.find(previous.review.ids) < 0).mean() > MOST_GONE
+    if other_llm or gone or (previous.places.stopgap and scored):
+        places = replace(_replay(features, review, rules), counts=places.counts)  # Who strayed is known.
+    return replace(places, stopgap=bool((other_llm or previous.places.stopgap) and not scored))
 
 
 def _seat(features: Features, review: Review, rules: Rules, places: Places) -> Ranking:
@@ -45,18 +56,19 @@ def _seat(features: Features, review: Review, rules: Rules, places: Places) -> R
     depth[newcomers] = _depths(score[newcomers])
     depth[counts] = _depths(-depth[counts])
     depth[unread[np.argsort(-score[unread], kind="stable")]] = np.sort(depth[unread])
-    return Ranking(Places(blind, depth, counts), score, llm_share)
+    return Ranking(replace(places, text=blind, depth=depth, counts=counts), score, llm_share)
 
 
 def _carry(features: Features, review: Review, previous: Fit) -> Places:
     at, before = previous.review.find(review.ids), previous.places
     drawn = previous.lane == Lane.RANDOM
     strayed = _strayed(review, at, previous.queue, carried(drawn, at, False))
+    # One that is unread again, or no longer imported, brings its old seat back. A newcomer passes for average.
+    back = (review.unread & (at >= 0)) | carried(previous.review.imported, at, False)
     return Places(
         text=carried(before.text, at, features.match),
         depth=carried(before.depth, at, _depths(features.match) if (at < 0).any() else 0),
-        # One that is unread again brings its old seat back. As a newcomer it would pass for an average record.
-        counts=(carried(before.counts, at, False) & ~strayed) | (review.unread & (at >= 0)),
+        counts=(carried(before.counts, at, False) & ~strayed) | back,
     )
 
 

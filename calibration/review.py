@@ -34,7 +34,7 @@ class Review:
     unscorable: Bools  # The LLM was asked and gave no usable answer.
     agents_include: Bools  # The LLM agents' decision; meaningless where they gave no rating.
     agents_rating: Ints  # From 0 (Low) to 3 (Very High); -1 where they gave none.
-    imported: Bools  # Decided in another tool or in bulk: it trains the model, but is no evidence for stopping.
+    imported: Bools  # First decided in another tool or in bulk: it trains the model, but is no evidence for stopping.
     shift: int = 0  # How far the ids have moved since the review began, as they do when it changes databases.
 
     @property

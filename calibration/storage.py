@@ -12,7 +12,7 @@ import numpy as np
 from calibration.fit import Draws, Evidence, Fit, Forecast, Places
 from calibration.review import Borrowed, Review, Rules
 
-VERSION = 2  # The first also held `raw`, which follows from the rest.
+VERSION = 3  # The first also held `raw`, which follows from the rest, and the second had no `stopgap`.
 KINDS = {kind.__name__: kind for kind in (Fit, Review, Rules, Borrowed, Evidence, Places, Draws, Forecast)}
 
 
@@ -48,7 +48,7 @@ def from_bytes(data: bytes) -> Fit:
 
     try:
         with np.load(BytesIO(data), allow_pickle=False) as stored:
-            if stored["version"] not in (1, VERSION):
+            if stored["version"] not in range(1, VERSION + 1):
                 raise ValueError(f"it has format {stored['version']}, not {VERSION}")
             fit: Fit = json.loads(stored["outline"].tobytes(), object_hook=decode)
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 from llm.errors import Halted
 from screening.ai import keys
 from screening.ai.forms import EndpointForm
-from screening.models import Endpoint
+from screening.jobs.requests import request_refit
+from screening.models import Endpoint, Project
 from screening.projects.access import for_site_admins
 
 
@@ -61,3 +62,5 @@ def _test(request: HttpRequest, endpoint: Endpoint) -> None:
         endpoint.model, endpoint.dialect, endpoint.test_result = found.model, found.dialect, found.summary
         messages.success(request, f"{endpoint} works. Leads can now use it.")
     endpoint.save(update_fields=["model", "dialect", "test_result"])
+    for project in Project.objects.filter(stop=Project.Stop.THRESHOLD):  # Another model's scores are no evidence.
+        request_refit(project)

@@ -36,9 +36,8 @@ def _check(fit: Fit) -> None:
     review, draws, count = fit.review, fit.draws, len(fit.review.ids)
     TypeAdapter(Rules).validate_python(asdict(fit.rules))
     TypeAdapter(Evidence).validate_python(asdict(fit.evidence))
-    per_record = [
-        getattr(part, each.name) for part in (review, fit.places) for each in fields(part) if each.name != "shift"
-    ]
+    per_record = [getattr(review, each.name) for each in fields(review) if each.name != "shift"]
+    per_record += [fit.places.text, fit.places.depth, fit.places.counts]
     per_record += [fit.probability, fit.ai_includes, fit.rating, fit.lane, draws.stayed]
     sound = (
         count > 0

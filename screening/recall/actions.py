@@ -25,14 +25,15 @@ from screening.validation import Refused, cleaned
 
 
 @transaction.atomic
-def change_while_open(request: HttpRequest, member: Member, text: str, *, detail: str = "", **fields: object) -> None:
-    """`detail` is for the trail alone."""
+def change_while_open(request: HttpRequest, member: Member, text: str, *, detail: str = "", **fields: object) -> bool:
+    """False if screening is finished. `detail` is for the trail alone."""
     share_project(member.project)
     if standing_finish(member.project):
         messages.error(request, "Screening is finished. Reopen it to change this.")
-    else:
-        change_rules(member, text + detail, **fields)
-        messages.success(request, text)
+        return False
+    change_rules(member, text + detail, **fields)
+    messages.success(request, text)
+    return True
 
 
 @require_POST
@@ -64,6 +65,7 @@ def order_sample(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("recall", member.project_id)
 
 
+@transaction.atomic
 def _order(request: HttpRequest, member: Member, size: int) -> None:
     project, fit = member.project, latest_fit(member.project)
     if fit is None:
@@ -71,8 +73,12 @@ def _order(request: HttpRequest, member: Member, size: int) -> None:
     # It can only grow: a sample that could be drawn again until it suits would not be random.
     eligible = fit.review.lots[calibration_sample(fit.review, replace(fit.rules, sample_share=1))]
     share = max(project.sample_share, share_for(eligible, project.seed, size))
-    size = int(calibration_sample(fit.review, replace(fit.rules, sample_share=share)).sum())
-    change_while_open(request, member, f"Ordered a random sample of {counted(size, 'record')}.", sample_share=share)
+    sample = calibration_sample(fit.review, replace(fit.rules, sample_share=share))
+    text, passed = f"Ordered a random sample of {counted(int(sample.sum()), 'record')}.", sample & fit.review.passed
+    if passed.any():
+        text += " Those of it that had been passed on unread are back in the queue."
+    if change_while_open(request, member, text, sample_share=share):
+        finishing.requeue(project, fit.review.ids[passed].tolist())
 
 
 @require_POST

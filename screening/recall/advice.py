@@ -44,6 +44,9 @@ def _obstacle(now: Standing, fit: Fit) -> Step | None:
         return Step("A sampled threshold needs an LLM to score the records as they are now.", "Score them", "ai")
     if now.awaits_threshold and not check.sample_size:
         return Step("A sampled threshold needs a random sample.", "Order one", "recall", "#sample")
+    if now.awaits_threshold and (passed := int(fit.review.passed[check.sample].sum())):
+        advice = f"The sample holds {counted(passed, 'record')} passed on unread. Decide on each from its own page."
+        return Step(advice, "List them", "records", "?status=passed")
     if now.awaits_threshold and not check.sample_left:
         held = counted(check.sample_includes, "include")
         advice = f"The sample holds {held}, and a threshold needs {check.includes_needed}."

@@ -94,7 +94,7 @@ def reopen(project: Project, actor: User, cause: str = "") -> None:
     share_project(project)  # Or a finish that has not been committed yet would stand.
     if ended := standing_finish(project):
         project.finishes.filter(pk=ended.pk).update(reopened_at=timezone.now())
-        _move(project, ended.passed, RETURNABLE, Status.UNREAD)
+        requeue(project, ended.passed)
         text = f"Screening reopened, as {cause}." if cause else "Reopened screening."
         Event.objects.create(project=project, actor=actor, text=text)
 
@@ -113,6 +113,10 @@ def take_back(member: Member) -> None:
     count = Record.objects.of(member.project).filter(RETURNABLE).update(status=Status.UNREAD)
     request_refit(member.project)
     log(member, f"Took {counted(count, 'record')} back from full text into the queue.")
+
+
+def requeue(project: Project, passed: Sequence[int]) -> None:
+    _move(project, passed, RETURNABLE, Status.UNREAD)
 
 
 def _settled(project: Project) -> tuple[Standing, Fit]:

@@ -5,16 +5,17 @@ from typing import cast
 
 import numpy as np
 from django.db import transaction
+from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from calibration import storage
 from calibration.refit import refit
 from calibration.review import Borrowed, Ints, Label, Order, Review, Rules, Stop, positions
-from screening.ai.identity import current_run
+from screening.ai.identity import current_run, staleness
 from screening.ai.verdicts import verdicts
 from screening.jobs.running import Claim
 from screening.locks import lock_project
-from screening.models import Decision, Project, Record, Run, Status, StoredFit
+from screening.models import Project, Record, Run, Stage, Status, StoredFit
 from screening.queue.head import head_of
 from screening.queue.settling import KEPT
 from screening.scoring.features import corpus
@@ -40,12 +41,13 @@ def refit_project(claim: Claim) -> None:
         return
     run = current_run(project)
     fit = refit(records.features, _review(project, records.ids, run), _rules(project, run), latest_fit(project))
+    stale = fit.rules.stop == "threshold" and fit.review.unread.any() and staleness(project, run)
     stored = StoredFit(
         project=project,
         stamp=uuid.uuid4(),
         fitted_at=timezone.now(),
         embedded=records.embedded,
-        can_finish=fit.evidence.supports and fit.evidence.waiting <= fit.review.unsettled.sum(),
+        can_finish=fit.evidence.supports and not stale and fit.evidence.waiting <= fit.review.unsettled.sum(),
         enough=None if fit.evidence.recall is None else int(fit.review.settled.sum()) + fit.evidence.to_read,
         head=head_of(fit),
         data=storage.to_bytes(fit),
@@ -58,26 +60,36 @@ def refit_project(claim: Claim) -> None:
 
 
 def _review(project: Project, ids: Ints, run: Run | None) -> Review:
-    label, turn, imported = np.full(len(ids), Label.UNREAD, np.int8), np.zeros(len(ids), int), np.zeros(len(ids), bool)
-    columns = "pk", "status", "decision", "decision__imported"
-    if read := list(Record.objects.of(project).not_unread().values_list(*columns)):
-        rows = np.array([(pk, LABELS[status], decision or 0, bool(brought)) for pk, status, decision, brought in read])
+    label, turn = np.full(len(ids), Label.UNREAD, np.int8), np.zeros(len(ids), int)
+    if read := list(Record.objects.of(project).not_unread().values_list("pk", "status", "decision")):
+        rows = np.array([(pk, LABELS[status], decision or 0) for pk, status, decision in read])
         at = positions(ids, rows[:, 0])
-        label[at[at >= 0]], turn[at[at >= 0]], imported[at[at >= 0]] = rows[at >= 0, 1:].T
-    in_bulk = Decision.objects.filter(bulk__project=project, undo=None)
-    imported |= np.isin(ids, list(in_bulk.values_list(KEPT, flat=True)))
+        label[at[at >= 0]], turn[at[at >= 0]] = rows[at >= 0, 1:].T
     said = verdicts(run, ids)
     return Review(
         ids=ids,
         label=label,
         turn=turn,
-        imported=imported,
+        imported=np.isin(ids, _begun_elsewhere(project)) & (turn > 0),
         llm=said.score,
         unscorable=said.failed,
         agents_include=said.includes,
         agents_rating=said.rating,
         shift=project.shift,
     )
+
+
+def _begun_elsewhere(project: Project) -> list[int]:
+    """The records whose first decision was made in bulk or in another tool.
+
+    A later one takes no record out of the evidence. Maybes settled in bulk would take the includes and leave the
+    excludes around them, and the includes would seem to have run out.
+    """
+    made, elsewhere = project.decisions.not_undone().filter(stage=Stage.ABSTRACT), Q(imported=True) | ~Q(bulk=None)
+    if not made.filter(elsewhere).exists():
+        return []
+    firsts = made.values(kept=KEPT).annotate(first=Min("pk"), first_elsewhere=Min("pk", filter=elsewhere))
+    return list(firsts.filter(first=F("first_elsewhere")).values_list("kept", flat=True))
 
 
 def _rules(project: Project, run: Run | None) -> Rules:

@@ -11,6 +11,7 @@ from calibration.outlook import outlook
 from calibration.refit import refit
 from calibration.review import Label, Rules
 from calibration.sampling import calibration_sample
+from calibration.simulation import screen
 from tests.calibration.reviews import FEATURES, TRUTH, features_of, first_fit, invent, relabelled, review_of
 
 
@@ -175,3 +176,27 @@ def test_a_sampled_thresholds_bound_is_not_the_recall_so_far():
 def test_records_passed_on_do_not_pass_for_a_run_of_excludes(midway):
     passed, excluded = (relabelled(midway, midway.queue[:80], label) for label in (Label.PASSED, Label.EXCLUDE))
     assert passed.forecast.most_missed[0] > excluded.forecast.most_missed[0]
+
+
+def test_a_file_that_is_taken_back_takes_its_seats_with_it(done):
+    junk, none = invent(400, 0, seed=1)
+    both = features_of(np.r_[FEATURES.vectors().dense, junk.vectors().dense - 2], np.r_[FEATURES.match, junk.match - 3])
+    review = review_of(np.r_[TRUTH, none], np.flatnonzero(done.review.settled))
+    after = refit(FEATURES, done.review, done.rules, refit(both, review, done.rules, done))
+    assert after.evidence.lower > 0.85
+
+
+def test_the_evidence_recovers_once_a_new_llm_has_scored_what_was_read():
+    features, truth = invent(separation=1.0)
+    llm = np.where(truth, 0.6, 0.1) + np.random.default_rng(0).random(len(truth)) * 0.3
+    fit = next(fit for fit, _ in screen(features, truth, Rules(), llm, growth=0.1) if fit.evidence.can_finish)
+    unscored = refit(features, replace(fit.review, llm=np.full(len(truth), np.nan)), Rules(scorer="new"), fit)
+    scored = refit(features, fit.review, unscored.rules, storage.from_bytes(storage.to_bytes(unscored)))
+    assert unscored.evidence.lower < 0.6 < 0.9 < scored.evidence.lower
+    assert not scored.places.stopgap
+
+
+def test_includes_that_are_no_longer_imported_are_evidence_again(midway):
+    latest = midway.review.included & (midway.review.turn > 20)
+    away = refit(FEATURES, replace(midway.review, imported=latest), midway.rules, midway)
+    assert refit(FEATURES, midway.review, midway.rules, away).places.counts.all()

@@ -22,7 +22,8 @@ def test_a_bulk_vote_spares_others_decisions_is_no_evidence_and_can_be_undone(le
     assert "1 that others had decided" in reviewer.bulk("exclude:Wrong outcome", few[:3]).text
     assert statuses(lead)[:4] == ["include", "exclude", "exclude", "unread"]
     assert lead.export(status="exclude")[0]["reason"] == "Wrong outcome"
-    assert lead.fit.review.imported[:4].tolist() == [False, True, True, False]
+    # The Maybe was read. If it left the evidence and the excludes around it stayed, includes would seem rarer.
+    assert lead.fit.review.imported[:4].tolist() == [False, False, True, False]
     for _ in range(2):
         lead.post("undo-bulk", Bulk.objects.get().pk)
     assert statuses(lead)[:3] == ["include", "maybe", "unread"]

@@ -3,8 +3,9 @@ import re
 from collections import Counter
 
 import pytest
+from django.urls import reverse
 
-from screening.models import Decision, Finish, Record
+from screening.models import Decision, Finish, Record, User
 from screening.projects.changes import create_project
 from screening.recall.checking import Check
 from screening.templatetags.figures import at_least, percent
@@ -182,6 +183,32 @@ def test_a_sampled_threshold_supports_finishing_until_its_scores_go_stale(lead, 
     lead.post("criteria", title="Music", question="Something else?")
     assert "no longer counts" in lead.text("recall")
     assert "say why" in lead.post("finish").text
+
+
+def test_two_reviewers_get_cards_again_when_the_thresholds_model_changes(lead, reviewer, records, endpoint, server):
+    server.script = knowing
+    lead.start_run(endpoint)
+    lead.post("apply-target", target=70)
+    lead.post("choose-evidence", stop="threshold", size=130)
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    lead.post("choose-modes", abstract="dual", text="dual")
+    work()
+    assert reviewer.hand() == []
+    changed = {"name": "Local", "base_url": endpoint.base_url, "model": "another", "concurrency": 4}
+    User.objects.update(is_site_admin=True)
+    lead.client.post(reverse("edit-endpoint", args=[endpoint.pk]), changed)
+    work()
+    assert len(reviewer.hand()) == 2
+
+
+def test_a_sample_takes_back_its_records_that_were_passed_on(lead, records):
+    Record.objects.filter(pk__in=[record.pk for record in records[:60]]).update(status="passed")
+    lead.post("apply-target", target=90)
+    work()
+    lead.post("order-sample", size=40)
+    fit = lead.fit
+    assert fit.review.unread[Check(fit).sample].all()
+    assert 20 <= fit.review.passed.sum() < 60
 
 
 def test_a_sample_with_no_exclude_yet_still_has_its_page(lead, few, endpoint):
