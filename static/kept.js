@@ -77,6 +77,15 @@ form?.addEventListener("submit", (event) => {
 // A page that the Back button revives has spent its token.
 addEventListener("pageshow", ({ persisted }) => persisted && form && location.reload());
 
+// Votes on abstracts are sent by the Screen page alone, in order.
+const { screen, screenOwner } = document.querySelector("meta[name=outbox]").dataset;
+if (location.pathname !== screen && new Outbox(screenOwner).messages.length) {
+  const link = Object.assign(document.createElement("a"), { href: screen, textContent: "Open the Screen page to send them." });
+  const notice = Object.assign(document.createElement("p"), { role: "alert", className: "notice error" });
+  notice.append("This browser holds screening decisions that are not saved yet. ", link);
+  document.querySelector("main").prepend(notice);
+}
+
 const own = form && outbox.messages.find(({ values }) => values.page === location.pathname);
 if (own) send(own, true);
 for (const message of own ? [] : outbox.messages) {

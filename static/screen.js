@@ -7,7 +7,7 @@ const SLOW_MS = 3000;
 
 const byId = (id) => document.getElementById(id);
 const [deck, note, alarm] = ["deck", "note", "unsaved"].map(byId);
-const outbox = new Outbox(deck.dataset.owner);
+const outbox = new Outbox(document.querySelector("meta[name=outbox]").dataset.screenOwner);
 let shown, shownAt, sending, timer;
 
 const unsent = () => outbox.messages.flatMap(({ values }) => values.record ?? []);
@@ -56,12 +56,13 @@ function send() {
   timer = setTimeout(() => warn(outbox, "network"), SLOW_MS);
   const hand = [...deck.children].map((card) => card.dataset.record);
   const later = outbox.messages.slice(1).flatMap(({ values }) => values.record ?? []);
+  const waited = sending.at ? Math.max(0, Math.floor((Date.now() - sending.at) / 1000)) : 0;
   htmx
     .ajax("POST", `${deck.dataset.url}${sending.action}/`, {
       source: deck,
       target: deck,
       swap: sending.action === "undo" ? "afterbegin" : "beforeend",
-      values: { ...sending.values, hand: hand.join(" "), unsent: later.join(" ") },
+      values: { ...sending.values, waited, hand: hand.join(" "), unsent: later.join(" ") },
     })
     .catch(() => {}); // htmx:afterRequest hears of every failure.
 }

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -35,8 +36,11 @@ def decide(
     note: str = "",
     seconds: float | None = None,
     overrules: Sequence[int] = (),
+    waited: float | None = None,
 ) -> Decision:
     """A vote; or a lead's ruling, with the ids of the decisions that they saw.
+
+    One that `waited` so many seconds in a browser is stored as taken back, if its owner has decided anew meanwhile.
 
     Raises Record.DoesNotExist if the record is not the project's, and Refused if the stage does not allow the choice.
     """
@@ -61,6 +65,8 @@ def decide(
         entry=entry,
         seconds=seconds,
     )
+    if waited and _overtaken(decision, waited):
+        _undoing(member, decision, uuid.uuid4()).save()
     resettle(member, [kept], refit=stage == Stage.ABSTRACT)
     return decision
 
@@ -111,6 +117,12 @@ def resettle(member: Member, records: Collection[int], *, refit: bool = True) ->
 def served_as(decision: Decision) -> Entry:
     record = decision.record.duplicate_of_id or decision.record_id
     return Entry(*decision.entry)._replace(record=record) if decision.entry else Entry(record, RETURNED)
+
+
+def _overtaken(decision: Decision, waited: float) -> bool:
+    own = Decision.objects.not_undone().filter(record=decision.record_id, reviewer=decision.reviewer_id)
+    since = decision.created_at - timedelta(seconds=waited)
+    return own.filter(stage=decision.stage, imported=False, pk__lt=decision.pk, created_at__gt=since).exists()
 
 
 def _undoing(member: Member, decision: Decision, token: UUID) -> Decision:

@@ -33,6 +33,10 @@ class DecisionForm(forms.Form):
     seconds = forms.FloatField(min_value=0, required=False)
 
 
+class CardForm(DecisionForm):
+    waited = forms.IntegerField(min_value=0, max_value=2**31, required=False)
+
+
 class SettleForm(DecisionForm):
     overrules = Ids(required=False, max_length=2_000)
 

@@ -15,7 +15,7 @@ from screening.queue import deciding
 from screening.queue.blinding import as_seen
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
-from screening.queue.forms import DecisionForm, HandForm, UndoForm
+from screening.queue.forms import CardForm, HandForm, UndoForm
 from screening.queue.head import stored_head
 from screening.validation import cleaned
 
@@ -36,7 +36,7 @@ def refill(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_members
 def decide(request: HttpRequest, member: Member) -> HttpResponse:
-    decision, hand = cleaned(DecisionForm(request.POST)), cleaned(HandForm(request.POST))
+    decision, hand = cleaned(CardForm(request.POST)), cleaned(HandForm(request.POST))
     try:
         with transaction.atomic():  # One commit, so one wait for the disk.
             deciding.decide(member, **decision)

@@ -59,6 +59,21 @@ def test_decisions_made_while_the_site_is_dead_are_loud_and_then_saved(page, sit
     assert decided(page) == [("exclude", "", ""), ("include", "", "")]
 
 
+def test_other_pages_tell_of_an_unsent_decision_and_it_yields_to_a_newer_one(page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.route("**/decide/", lambda route: route.abort())
+    screen, record = page.url, on_screen(page)
+    page.keyboard.press("e")
+    page.wait_for_timeout(3000)
+    page.goto(screen.replace("screen/", f"records/{record}/"))
+    page.unroute("**/decide/")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Include").click()
+    press(page, "Open the Screen page to send them")
+    page.wait_for_function("() => !localStorage.length")
+    assert decided(page) == [("include", "", "")]
+
+
 def test_a_decision_survives_an_expired_sign_in(page):
     page.on("dialog", lambda dialog: dialog.accept())
     page.context.clear_cookies()

@@ -49,6 +49,16 @@ def test_a_double_submit_counts_once_even_after_its_undo(lead, records):
     assert status(record) == "unread"
 
 
+def test_a_vote_that_waited_in_a_browser_is_kept_but_replaces_no_newer_one(lead, few):
+    lead.decide(few[0], "include")
+    lead.decide(few[0], "exclude", waited=3600, note="From the train")
+    lead.decide(few[1], "exclude", waited=3600)
+    assert [record.status for record in lead.records()[:2]] == ["include", "exclude"]
+    assert Decision.objects.filter(note="From the train").exists()
+    lead.decide(few[0], "exclude", waited=0)
+    assert lead.records()[0].status == "exclude"
+
+
 def test_a_burst_of_decisions_causes_one_refit(lead, records):
     for record in records[:5]:
         lead.decide(record.pk, "exclude")
