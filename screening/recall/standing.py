@@ -113,7 +113,11 @@ class Standing:
         if self.fit is None or self.outdated:
             return "The records are being ranked."
         aside = f" That leaves out {counted(self.unvouched, 'record')} decided in bulk or in another tool."
-        return self._verdict(self.fit) + aside * bool(self.unvouched)
+        # A Maybe is likelier to be an include than the records around it, and the estimate cannot know by how much.
+        hangs = bool(self.tally.disputed and self.fit.evidence.kind == "estimate" and self.fit.evidence.lower)
+        disputed = counted(self.tally.disputed, "record")
+        caveat = f" That can fall once a lead settles {disputed} with a Maybe or a conflict."
+        return self._verdict(self.fit) + caveat * hangs + aside * bool(self.unvouched)
 
     @property
     def early_reason(self) -> str:

@@ -48,6 +48,11 @@ class Picture:
     kind: ClassVar = "picture"
 
     @property
+    def is_wide(self) -> bool:
+        """Its lettering could not be read at a phone's width, so it scrolls there."""
+        return self.size[0] > 400
+
+    @property
     def pixels(self) -> list[int]:
         return [round(each * 96 / 72) for each in self.size]
 

@@ -201,6 +201,13 @@ def test_two_reviewers_get_cards_again_when_the_thresholds_model_changes(lead, r
     assert len(reviewer.hand()) == 2
 
 
+def test_a_bound_is_not_final_while_a_maybe_is_open(lead, records):
+    lead.screen_until(lambda fit: fit.evidence.can_finish)
+    assert "That can fall" not in lead.text("recall")
+    lead.decide(lead.hand()[0], "maybe")
+    assert "That can fall once a lead settles 1 record" in lead.text("recall")
+
+
 def test_a_sample_takes_back_its_records_that_were_passed_on(lead, records):
     Record.objects.filter(pk__in=[record.pk for record in records[:60]]).update(status="passed")
     lead.post("apply-target", target=90)
