@@ -36,7 +36,8 @@ def estimate(places: Places, review: Review, no_abstract: Bools) -> tuple[Floats
     gained = np.r_[0, p.cumsum()][reading]
     most = len(left) - reading
     if fitted:
-        most = tail.missed_at_most(_tallies(places, review, left, p, reading), int(places.counts.sum()))
+        seats = int(places.seated(review).sum())
+        most = np.minimum(most, tail.missed_at_most(_tallies(places, review, left, p, reading), seats))
     pull = (p * (1 - p)) @ inputs[left]
     spread = np.sqrt(pull @ np.linalg.solve(line.precision, pull)) / max(gained[-1], 1e-9)
     forecast = Forecast(fitted, reading, review.found.sum() + gained, gained[-1] - gained, most, float(spread))
@@ -63,11 +64,16 @@ def _left_out(inputs: Floats, label: Bools, line: Normal) -> Floats:
 
 def _tallies(places: Places, review: Review, left: Ints, p: Floats, reading: Ints) -> tail.Tallies:
     """The review now, and as it is expected to be after each amount of `reading` from the records `left`."""
-    edges = tail.edges(int(places.counts.sum()))
+    seated = places.seated(review)
+    edges = tail.edges(int(seated.sum()))
     shape = len(reading), len(edges) - 1
     step = np.zeros(len(places.depth), int)
     step[left] = np.searchsorted(reading, np.arange(len(left)), side="right")
-    cell = step * shape[1] + np.searchsorted(edges, places.depth * edges[-1], side="right") - 1
+    stretch = np.searchsorted(edges, places.depth * edges[-1], side="right") - 1
+    cell = step * shape[1] + stretch
+    # Where someone has picked out excludes, a stretch's includes are all among its other records.
+    picked = np.bincount(stretch[seated & ~places.counts], minlength=shape[1])
+    stands_for = np.diff(edges) / np.maximum(np.diff(edges) - picked, 1)
 
     def so_far(weight: Floats | Bools) -> Floats:
         counts = np.bincount(cell[places.counts], weight[places.counts], shape[0] * shape[1])
@@ -75,5 +81,5 @@ def _tallies(places: Places, review: Review, left: Ints, p: Floats, reading: Int
 
     included = review.included.astype(float)
     included[left] = p
-    read = so_far(~review.passed)
+    read = so_far(~review.passed) * stands_for
     return tail.Tallies(read, so_far(included), read[-1] - read)

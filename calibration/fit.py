@@ -54,6 +54,10 @@ class Places:
     counts: Bools  # False where a decision was made out of the queue's order: it is no evidence for stopping.
     stopgap: bool = False  # Worked out anew for another LLM, before it had scored the decided records.
 
+    def seated(self, review: Review) -> Bools:
+        """A picked include takes its seat with it. A picked exclude leaves its own, or the rest would seem poorer."""
+        return self.counts | ~review.included
+
 
 @dataclass(frozen=True)
 class Draws:

@@ -54,7 +54,8 @@ def _seat(features: Features, review: Review, rules: Rules, places: Places) -> R
     newcomers, counts = review.unread & ~places.counts, review.unread | places.counts
     depth = places.depth.copy()
     depth[newcomers] = _depths(score[newcomers])
-    depth[counts] = _depths(-depth[counts])
+    seated = places.seated(review)
+    depth[seated] = _depths(-depth[seated])
     depth[unread[np.argsort(-score[unread], kind="stable")]] = np.sort(depth[unread])
     return Ranking(replace(places, text=blind, depth=depth, counts=counts), score, llm_share)
 

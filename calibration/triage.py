@@ -10,7 +10,7 @@ from calibration.bound import reading_needed
 from calibration.cut import sampled_cut
 from calibration.fit import Forecast, Lane, Rating
 from calibration.review import Bools, Floats, Ints, Review, Rules
-from calibration.sampling import pilot_sample
+from calibration.sampling import calibration_sample, pilot_sample
 
 # The chance of being wrong from which a decision is rated High, Medium and Low.
 RATED_FROM = (0.025, 0.15, 0.5)
@@ -50,6 +50,8 @@ def triage(review: Review, rules: Rules, probability: Floats, depth: Floats, for
     if cut is None:
         left = likeliest_first(review, depth)[: reading_needed(forecast, rules.target)]
         lane[left[lane[left] == Lane.REST.value]] = Lane.BELOW
+        if rules.stop == "estimate":
+            lane[_overtaken(review, rules, depth) & (lane != Lane.CONFIRM.value)] = Lane.DOUBTFUL
     else:
         lane[pilot_sample(review, rules)] = Lane.DOUBTFUL  # The sample does not speak for them.
     return Triage(threshold, cut, ai_includes | review.unscorable, rating, lane)
@@ -59,6 +61,16 @@ def likeliest_first(review: Review, depth: Floats) -> Ints:
     """The records whose label is still to come. The unsettled lead, since they must be settled anyway."""
     left = np.flatnonzero(review.unread | review.unsettled)
     return left[np.argsort(depth[left] - review.unsettled[left])]
+
+
+def _overtaken(review: Review, rules: Rules, depth: Floats) -> Bools:
+    """Unread records that the reading has gone past. They may have been left for being hard, and be the includes.
+
+    Reading has reached the depth above which the read most outnumber the unread. Random samples do not move it.
+    """
+    ranked = ~(review.imported | review.passed | calibration_sample(review, rules) | pilot_sample(review, rules))
+    lead = np.bincount((depth[ranked] * len(depth)).astype(int), np.where(review.unread[ranked], -1, 1)).cumsum()
+    return np.asarray(review.unread & (depth * len(depth) < np.r_[0, lead].argmax() - 1))
 
 
 def _agents_in_doubt(review: Review, rules: Rules, probability: Floats, ai_includes: Bools) -> Bools:

@@ -43,7 +43,10 @@ function decide({ choice, reason = "" }) {
 const actions = {
   undo() {
     const bytes = crypto.getRandomValues(new Uint8Array(16));
-    outbox.add("undo", { token: Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("") });
+    const token = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    const taken = outbox.messages.map(({ values }) => values.vote);
+    const vote = outbox.messages.findLast(({ action, values }) => action === "decide" && !taken.includes(values.token));
+    outbox.add("undo", { token, vote: vote?.values.token ?? "" });
     send();
   },
   duplicate: () => shown && location.assign(shown.dataset.flag),

@@ -10,7 +10,7 @@ from screening.ai.identity import digest
 from screening.documents.document import Block, Document
 from screening.documents.matching import match
 from screening.duplicates.groups import groups
-from screening.models import FullText, Project, Record
+from screening.models import FullText, Project, Record, Status
 from screening.texts.files import current_texts
 from screening.texts.studies import included_studies
 
@@ -176,6 +176,17 @@ def _holder(found: list[Trial], articles: list[Article]) -> Trial | None:
 @lru_cache(2**16)  # Every page asks about the same pairs.
 def _same(title: str, doi: str, other_title: str, other_doi: str) -> bool:
     return bool(match(Document((), title, doi), [(True, other_doi, other_title)]))
+
+
+def screened_otherwise(project: Project, added: list[Trial]) -> list[Trial]:
+    """Those that the searches found too, and that are not included at full text, or not yet."""
+    others = Record.objects.sought(project).exclude(text_status=Status.INCLUDE)
+    candidates = list(others.values_list("pk", "doi", "title"))
+    return [
+        trial
+        for trial in added
+        if any(match(Document((), each.title, each.doi), candidates) for each in trial.publications)
+    ]
 
 
 def set_aside(project: Project, present: list[Trial]) -> list[Report]:

@@ -18,7 +18,7 @@ from extraction.outcomes.protocol import items
 from extraction.outcomes.views import by_comparison
 from extraction.results.standing import Result
 from extraction.studies import details
-from extraction.studies.listing import Trial, trials
+from extraction.studies.listing import Trial, screened_otherwise, trials
 from extraction.synthesis.analysing import Synthesis
 from extraction.synthesis.downloads import bias_plot
 from extraction.synthesis.tables import omissions, studies_table
@@ -36,7 +36,7 @@ def sections(member: Member) -> list[Section]:
         return []
     syntheses = [Synthesis.of(outcome, studies) for outcome in by_comparison(member)]
     found = [
-        Section("Data extraction", [*_methods(syntheses), *_disclosure(project)]),
+        Section("Data extraction", [*_unincluded(project, studies), *_methods(syntheses), *_disclosure(project)]),
         Section("Characteristics and risk of bias", list(_details(project, studies))),
         *(Section(each.title, list(_analysis(each))) for each in syntheses),
     ]
@@ -47,12 +47,22 @@ def added_studies(project: Project) -> list[list[str]]:
     """See screening.reports.later. One that has turned out to be a screened study is that study."""
     if not project.reports.filter(record=None).exists():
         return []
+    added = [trial for trial in trials(project) if not trial.records]
+    screened = screened_otherwise(project, added)
     return [
         [citation([str(trial)], None, each.title or each.name, "", each.doi) for each in trial.publications]
         or [str(trial)]
-        for trial in trials(project)
-        if not trial.records
+        for trial in added
+        if trial not in screened
     ]
+
+
+def _unincluded(project: Project, studies: list[Trial]) -> Iterator[Part]:
+    if found := screened_otherwise(project, [trial for trial in studies if not trial.records]):
+        yield Paragraph(
+            f"DRAFT. Added for extraction, but found by the searches and not included at full text: "
+            f"{listed(map(str, found))}. Include each there, or remove it under Extract."
+        )
 
 
 def _methods(syntheses: list[Synthesis]) -> Iterator[Part]:

@@ -72,16 +72,29 @@ def decide(
 
 
 @transaction.atomic
-def undo(member: Member, *, token: UUID, stage: str = Stage.ABSTRACT, meant: int | None = None) -> Decision | None:
+def undo(
+    member: Member,
+    *,
+    token: UUID,
+    stage: str = Stage.ABSTRACT,
+    meant: int | None = None,
+    vote: UUID | None = None,
+    waited: float | None = None,
+) -> Decision | None:
     """Take back the reviewer's latest decision in the stage, hand them its record, and return the decision.
 
-    Nothing is taken back if another was `meant`: an undo can wait in a browser while its owner carries on elsewhere.
+    An undo can wait in a browser while its owner carries on elsewhere. So nothing is taken back if another decision was
+    `meant`, nor one made while it `waited`, unless that is the `vote` that waited with it.
     """
     share_project(member.project)
     Member.objects.select_for_update().get(pk=member.pk)
     own = member.project.decisions.filter(reviewer=member.user_id, stage=stage, imported=False, bulk=None)
     if repeat := own.filter(token=token).first():
         return repeat.undoes
+    if vote:
+        own = own.filter(token=vote)
+    elif waited:
+        own = own.filter(created_at__lt=timezone.now() - timedelta(seconds=waited))
     last = own.not_undone().order_by("pk").last()
     if last is None or meant not in (None, last.pk):
         return None

@@ -20,8 +20,16 @@ class HandForm(forms.Form):
     unsent = Ids(required=False, max_length=2_000)
 
 
+class OutboxForm(forms.Form):
+    waited = forms.IntegerField(min_value=0, max_value=2**31, required=False)  # Seconds, in the browser.
+
+
 class UndoForm(forms.Form):
     token = forms.UUIDField()
+
+
+class CardUndoForm(UndoForm, OutboxForm):
+    vote = forms.UUIDField(required=False)
 
 
 class DecisionForm(forms.Form):
@@ -33,8 +41,8 @@ class DecisionForm(forms.Form):
     seconds = forms.FloatField(min_value=0, required=False)
 
 
-class CardForm(DecisionForm):
-    waited = forms.IntegerField(min_value=0, max_value=2**31, required=False)
+class CardForm(DecisionForm, OutboxForm):
+    pass
 
 
 class SettleForm(DecisionForm):

@@ -15,7 +15,7 @@ from screening.queue import deciding
 from screening.queue.blinding import as_seen
 from screening.queue.cards import Card, cards
 from screening.queue.dealing import Deal, deal
-from screening.queue.forms import CardForm, HandForm, UndoForm
+from screening.queue.forms import CardForm, CardUndoForm, HandForm
 from screening.queue.head import stored_head
 from screening.validation import cleaned
 
@@ -49,7 +49,7 @@ def decide(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_members
 def undo(request: HttpRequest, member: Member) -> HttpResponse:
-    undone = deciding.undo(member, **cleaned(UndoForm(request.POST)))
+    undone = deciding.undo(member, **cleaned(CardUndoForm(request.POST)))
     shown = cards(member.project, [deciding.served_as(undone)], undone.note) if undone else []
     return _answer(request, member, "queue/refill.html", shown, undoing=True, undone=undone)
 

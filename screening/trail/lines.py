@@ -86,5 +86,5 @@ def _decision_line(decision: Decision) -> Line:
         entry = Entry(*decision.entry)
         line |= {"lane": entry.lane, "probability": entry.probability and f"{entry.probability:.5f}"}
     if not decision.closed:  # type: ignore[attr-defined]
-        line |= {"ai_vote": None, "probability": None}
+        line |= {"ai_vote": None, "lane": None, "probability": None}
     return {name: str(value) for name, value in line.items() if value is not None}

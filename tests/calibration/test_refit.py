@@ -200,3 +200,17 @@ def test_includes_that_are_no_longer_imported_are_evidence_again(midway):
     latest = midway.review.included & (midway.review.turn > 20)
     away = refit(FEATURES, replace(midway.review, imported=latest), midway.rules, midway)
     assert refit(FEATURES, midway.review, midway.rules, away).places.counts.all()
+
+
+def test_records_that_the_reading_has_gone_past_must_be_read(done):
+    after = relabelled(done, done.queue[10:60], Label.EXCLUDE)
+    assert after.evidence.supports
+    assert after.evidence.waiting == 10
+
+
+def test_excluding_unread_records_in_bulk_leaves_as_many_includes_to_find():
+    features, truth = invent(1000, 200, separation=1.5)
+    fit = next(fit for fit, _ in screen(features, truth, Rules(), growth=0.1) if fit.review.found.sum() > 175)
+    picked = fit.review.unread & (truth == 0) & (np.arange(len(truth)) % 2 == 0)
+    review = replace(fit.review, label=np.where(picked, Label.EXCLUDE, fit.review.label), imported=picked)
+    assert refit(features, review, fit.rules, fit).evidence.lower == pytest.approx(fit.evidence.lower, abs=0.03)

@@ -268,3 +268,14 @@ def test_a_team_that_reads_in_pairs_extracts_in_pairs(lead, reviewer):
     enter(lead, outcome)
     assert result(outcome).state == "pending"
     assert ["Check the next" in each.text("extract") for each in (lead, reviewer)] == [False, True]
+
+
+def test_an_added_trial_that_is_also_at_full_text_is_counted_once(lead, few):
+    record = Record.objects.get(pk=few[0])
+    lead.decide(record.pk, "include")
+    add_trials(lead, again=marked_up(record.title))
+    work()
+    at_text(lead, record.pk, "exclude", reason="Wrong design")
+    flow = flow_of(lead.project)
+    assert (flow.other_studies, flow.included_studies) == (0, 0)
+    assert "found by the searches and not included at full text" in lead.text("report")

@@ -59,6 +59,16 @@ def test_a_vote_that_waited_in_a_browser_is_kept_but_replaces_no_newer_one(lead,
     assert lead.records()[0].status == "exclude"
 
 
+def test_an_undo_that_waited_in_a_browser_spares_what_was_decided_since(lead, few):
+    lead.decide(few[0], "include")
+    lead.undo(waited=3600)
+    lead.decide(few[0], "exclude", waited=3600, token=(late := uuid.uuid4()))
+    lead.undo(waited=3600, vote=late)
+    lead.decide(few[1], "exclude", waited=3600, token=(late := uuid.uuid4()))
+    lead.undo(waited=3600, vote=late)
+    assert [record.status for record in lead.records()[:2]] == ["include", "unread"]
+
+
 def test_a_burst_of_decisions_causes_one_refit(lead, records):
     for record in records[:5]:
         lead.decide(record.pk, "exclude")

@@ -28,13 +28,13 @@ def test_the_ais_view_stays_out_of_the_trail_while_its_record_awaits_a_vote(lead
     def views():
         row = next(row for row in table(lead.get("export-trail")) if row["kind"] == "vote")
         pages = lead.text("trail", show="decisions"), lead.text("record", few[0])
-        return row["ai_vote"], row["probability"], ["AI's vote:" in page for page in pages]
+        return row["ai_vote"], row["probability"], row["lane"], ["AI's vote:" in page for page in pages]
 
     lead.post("choose-modes", abstract="ai", text="single")
     lead.decide(few[0], "include")
     lead.project.decisions.update(ai_vote="include", entry=[few[0], "random", "include", 0.75])
-    assert views() == ("include", "0.75000", [True, True])
+    assert views() == ("include", "0.75000", "random", [True, True])
     lead.undo()
-    assert views() == ("", "", [False, False])
+    assert views() == ("", "", "", [False, False])
     lead.decide(few[0], "include")
-    assert views() == ("include", "0.75000", [True, True])
+    assert views() == ("include", "0.75000", "random", [True, True])
