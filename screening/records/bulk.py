@@ -7,13 +7,15 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from calibration.fit import Lane
 from screening.locks import share_project
-from screening.models import Bulk, Decision, Member, Mode, Record, Stage, Status, Tag
+from screening.models import Bulk, Decision, Member, Mode, Project, Record, Stage, Status, Tag
 from screening.projects.changes import log
 from screening.queue.ai_votes import ai_votes
 from screening.queue.deciding import resettle, withdraw
 from screening.queue.settling import histories, standing_decisions
 from screening.records.tags import give, take
+from screening.scoring.fits import latest_fit
 from screening.templatetags.figures import counted
 from screening.validation import Refused
 
@@ -29,12 +31,17 @@ def decide_all(member: Member, *, token: UUID, records: Sequence[int], choice: s
         return repeat
     history = histories(Decision.objects.all(), statuses)
     chosen = [pk for pk, status in statuses.items() if _open_to(member, status, history[pk, Stage.ABSTRACT])]
+    left, drawn = len(statuses) - len(chosen), _drawn(project).intersection(chosen)
+    chosen = [pk for pk in chosen if pk not in drawn]
     if not chosen:
-        raise Refused("Others have decided on all of these, so nothing was changed.")
+        cause = "These are random draws, which are read one by one" if drawn else "Others have decided on all of these"
+        raise Refused(f"{cause}, so nothing was changed.")
     reason = reason if choice == Decision.Choice.EXCLUDE else ""
     text = f"{Decision.Choice(choice).label}{reason and f' ({reason})'}: {counted(len(chosen), 'record')}."
-    if left := len(statuses) - len(chosen):
+    if left:
         text += f" {left:,} that others had decided stayed as they were."
+    if drawn:
+        text += f" {counted(len(drawn), 'random draw')} stayed in the queue, to be read one by one."
     bulk = project.bulks.create(token=token, actor=member.user, text=text)
     shared = {"project": project, "reviewer": member.user, "mode": project.mode, "choice": choice, "reason": reason}
     Decision.objects.bulk_create(
@@ -79,6 +86,12 @@ def undoable(member: Member) -> QuerySet[Bulk]:
     if not member.is_lead:
         return bulks.filter(own)
     return bulks.filter(own | Q(tag__isnull=False)) if member.project.mode == Mode.DUAL else bulks
+
+
+def _drawn(project: Project) -> set[int]:
+    """A bulk vote would take them out of the evidence, and what is left of a sample would not be random."""
+    fit = latest_fit(project)
+    return set(fit.review.ids[fit.review.unread & (fit.lane == Lane.RANDOM)].tolist()) if fit else set()
 
 
 def _lock(member: Member, records: Sequence[int]) -> dict[int, str]:

@@ -4,6 +4,7 @@ import uuid
 
 from screening.duplicates.judging import judge
 from screening.models import Bulk, Decision, Tag
+from screening.recall.checking import Check
 from screening.records import bulk
 
 
@@ -28,6 +29,14 @@ def test_a_bulk_vote_spares_others_decisions_is_no_evidence_and_can_be_undone(le
         lead.post("undo-bulk", Bulk.objects.get().pk)
     assert statuses(lead)[:3] == ["include", "maybe", "unread"]
     assert not lead.fit.review.imported.any()
+
+
+def test_a_bulk_vote_leaves_random_draws_to_be_read(lead, few):
+    lead.post("order-sample", size=3)
+    drawn = Check(lead.fit).sample
+    assert "3 random draws stayed in the queue" in lead.bulk("exclude", few).text
+    assert lead.fit.review.unread.tolist() == drawn.tolist()
+    assert "read one by one, so nothing was changed" in lead.bulk("exclude", [few[drawn.argmax()]]).text
 
 
 def test_a_bulk_vote_is_one_vote_of_two(lead, reviewer, few, dual):
